@@ -1,0 +1,1 @@
+"""Partitions and the lattices that they form."""

@@ -1,0 +1,91 @@
+"""Every stated limit. Work past one is refused before anything is allocated."""
+
+from dataclasses import dataclass
+
+from partlat.lattice.errors import TooLargeError, count_text
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The most ``unit`` that some ``work`` takes, and what to do past it."""
+
+    work: str
+    most: int
+    unit: str
+    advice: str
+
+    def check(self, size: int) -> None:
+        """Refuse a size past the limit."""
+        if size > self.most:
+            raise self.error(count_text(size))
+
+    def error(self, size: str) -> TooLargeError:
+        """The refusal, for a size already put in words."""
+        return TooLargeError(
+            f"{size} {self.unit} are too many for {self.work}: "
+            f"the limit is {self.most:,}. {self.advice}."
+        )
+
+
+_SMALLER = "Take an interval or a sample of the lattice, or fewer elements"
+
+ARRAYS = Limit("`labels`, `edges` and `weights`", 4_213_597, "partitions", _SMALLER)
+ARRAY_ENTRIES = Limit("`labels`", 500_000_000, "entries", "Index the lattice, or iterate over it")
+NETWORKX = Limit("`to_networkx`", 115_975, "partitions", "Use `edges` and `weights`, as arrays")
+_FREE = "blocks that are free to merge"
+COUNTING = Limit("the `size` of a lattice", 2_000, _FREE, "Take a smaller interval")
+INDEXING = Limit("indexing or sampling a lattice", 1_000, _FREE, "Take a smaller interval")
+POLYNOMIAL = Limit("a characteristic polynomial", 300, "ranks", "Take a smaller interval")
+NEIGHBOURS = Limit(
+    "`splits` and `merges`", 1_000_000, "partitions", "Take an interval, which is lazy"
+)
+DENSE_TABLE = Limit("a dense table", 100_000_000, "cells", "Use `to_sparse`")
+SEARCH = Limit(
+    "a search of the whole lattice",
+    678_570,
+    "partitions",
+    "Use `vi` or `mirkin`, which search only the table's cells, or pass an interval as `within`",
+)
+PAIR_BY_PAIR = Limit(
+    "a search that evaluates the metric pair by pair",
+    200_000,
+    "pairs",
+    "Pass a smaller lattice as `within`, or write the metric as a Measure of the table",
+)
+LINKED_CELLS = Limit(
+    "counting geodesics",
+    20,
+    "cells in one connected part of the table",
+    "Use `join_paths` or `explain`, which take any size",
+)
+PATH_STEPS = Limit("counting paths", 20_000, "steps", "Use `score` or `explain`")
+LISTING = Limit(
+    "a list of the partitions between two",
+    250_000,
+    "partitions",
+    "Iterate over the paths, which are lazy, or test one partition with `collinear`",
+)
+ORDERS = Limit(
+    "trying every order, which distances that break the triangle inequality need",
+    8,
+    "partitions",
+    "Pass `ordered=True`",
+)
+ANY_ORDER = Limit("`collinear` in any order", 100, "partitions", "Pass `ordered=True`")
+TABLES = Limit("a search of every contingency table", 12, "points", "Take a smaller n")
+PAIRWISE = Limit("`pairwise`", 22_000, "partitions", "Take a sample, or use `rank`")
+EXACT_AMI = Limit("exact `ami`", 1_000, "points", "Use `score`, which gives the float")
+_SMALLER_N = "Take a smaller n"
+CHECK_PAIRS = Limit("`check` of an axiom on pairs", 10, "points", _SMALLER_N)
+CHECK_TRIPLES = Limit("`check` of an axiom on triples", 8, "points", _SMALLER_N)
+CHECK_NAMED = Limit(
+    "`check` of a function that sees names",
+    6,
+    "points",
+    "Take a smaller n, or write the function as a Measure of the table",
+)
+SOLVE = Limit("`solve`", 8, "points", _SMALLER_N)
+DRAWING = Limit(
+    "a drawing", 1_000, "nodes", "Draw an interval, or a result with focus, or fewer elements"
+)
+EXPLORER = Limit("the explorer", 250, "nodes", "Explore an interval, or at most 6 elements")

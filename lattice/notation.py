@@ -1,0 +1,154 @@
+"""Partitions as text: ``a|bcd``, ``a/bcd``, ``1,2|10,11`` and ``{{a},{b,c,d}}``."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Hashable, Sequence
+
+from partlat.lattice.errors import InputError, brief
+
+_TOKEN = re.compile(
+    r"""\s*(?:
+        (?P<quoted>"(?:[^"\\]|\\.)*+")
+      | '(?P<single>[^'\\]*+)'(?=[\s,|/\]}]|$)
+      | (?P<mark>[][{},|/])
+      | (?P<word>[^][{},|/\s"]++)
+    )""",
+    re.VERBOSE,
+)
+_INTEGER = re.compile(r"-?[0-9]+")
+_PLAIN = re.compile(r"\w[\w.+-]*")
+_CLOSING = {"{": "}", "[": "]"}
+_LONGEST_INTEGER = 4000  # Python refuses to convert much longer ones
+
+
+def parse_blocks(text: str) -> list[list[Hashable]]:
+    """Read notation as blocks of elements.
+
+    >>> parse_blocks("a | bc"), parse_blocks("1,2|10"), parse_blocks('{{ann},{"7", 7}}')
+    ([['a'], ['b', 'c']], [[1, 2], [10]], [['ann'], ['7', 7]])
+    """
+    if not text.strip():
+        raise InputError("a partition needs at least one element; write one like 'ab|cd'")
+    pieces = [piece.strip() for piece in re.split(r"[|/]", text)]
+    by_word = any(re.search(r'[][{},"\s]', piece) for piece in pieces)
+    if by_word:
+        blocks = _parse_words(text)
+    else:
+        blocks = [[_element(c) for c in unicodedata.normalize("NFC", piece)] for piece in pieces]
+    seen: set[Hashable] = set()
+    for block in blocks:
+        if not block:
+            raise InputError(f"{brief(text)} has an empty block; remove the spare bar or braces")
+        for element in block:
+            if element in seen:
+                raise _repeated(element, text, by_word, pieces)
+            seen.add(element)
+    return blocks
+
+
+def _repeated(element: Hashable, text: str, by_word: bool, pieces: list[str]) -> InputError:
+    message = f"element {brief(element)} appears twice in {brief(text)}; each belongs to one block"
+    if not by_word:
+        example = "{{" + "},{".join(pieces) + "}}" if len(text) < 40 else "{{10},{11}}"
+        message += f". Each character is an element: for longer names use braces, as in {example}"
+    return InputError(message)
+
+
+def _element(word: str) -> Hashable:
+    if not _INTEGER.fullmatch(word):
+        return unicodedata.normalize("NFC", word)
+    if len(word) > _LONGEST_INTEGER:
+        raise InputError(f"the number {brief(word)} is too long for an element; put it in quotes")
+    return int(word)
+
+
+def _parse_words(text: str) -> list[list[Hashable]]:
+    """Read whole words, grouped by bars or by up to two levels of braces."""
+
+    def wrong(problem: str) -> InputError:
+        return InputError(
+            f"cannot read {brief(text)}: {problem}. Write 'ab|cd', '1,2|10' or '{{{{a,b}},{{c}}}}'"
+        )
+
+    blocks: list[list[Hashable]] = []
+    depths: set[int] = set()  # at which elements stand
+    opened: list[str] = []
+    block: list[Hashable] | None = None
+    previous = "|"
+    position, end = 0, len(text.rstrip())
+    while position < end:
+        token = _TOKEN.match(text, position)
+        if token is None:
+            raise wrong("a quote is never closed")
+        position, mark = token.end(), token["mark"]
+        if mark is None:
+            if block is None:
+                blocks.append(block := [])
+            block.append(_word(token, text))
+            depths.add(len(opened))
+        elif mark in _CLOSING:
+            opened.append(_CLOSING[mark])
+            if len(opened) > 2:
+                raise wrong("braces nest more than two deep")
+        elif mark in "}]":
+            if not opened or opened.pop() != mark:
+                raise wrong(f"{mark!r} closes nothing")
+            if previous in "{[|/":
+                blocks.append([])
+        elif previous in "{[|/" or (mark == previous == ","):
+            raise wrong(f"nothing stands before {mark!r} at character {position}")
+        if mark not in (None, ","):
+            block = None
+        previous = mark or "word"
+    if opened:
+        raise wrong(f"{opened[-1]!r} is missing")
+    if len(depths) > 1:
+        raise wrong("some elements are in braces and some are not")
+    return [*blocks, []] if previous in "|/" else blocks
+
+
+def _word(token: re.Match[str], text: str) -> Hashable:
+    if token["word"] is not None:
+        return _element(token["word"])
+    if token["single"] is not None:
+        return token["single"]
+    try:
+        return str(json.loads(token["quoted"], strict=False))
+    except json.JSONDecodeError:
+        raise InputError(
+            f"cannot read {brief(text)}: in quotes, write a backslash as two"
+        ) from None
+
+
+def _is_plain(element: Hashable) -> bool:
+    """Whether an element reads back as itself without quotes."""
+    if isinstance(element, str):
+        return (
+            bool(_PLAIN.fullmatch(element))
+            and not _INTEGER.fullmatch(element)
+            and unicodedata.is_normalized("NFC", element)
+        )
+    return type(element) is int
+
+
+def element_text(element: Hashable) -> str:
+    """An element as notation writes it: bare where that is safe, else in JSON quotes."""
+    return str(element) if _is_plain(element) else json.dumps(str(element), ensure_ascii=False)
+
+
+def format_blocks(blocks: Sequence[Sequence[Hashable]]) -> str:
+    """Write blocks in the shortest notation that reads back as them.
+
+    >>> format_blocks([["a"], ["b", "c"]]), format_blocks([[10], [11]])
+    ('a|bc', '{{10},{11}}')
+    """
+    words = [[element_text(element) for element in block] for block in blocks]
+    if all(len(word) == 1 for block in words for word in block):
+        compact = "|".join(map("".join, words))
+        if unicodedata.is_normalized("NFC", compact):
+            return compact
+    plain = not any(word.startswith('"') for block in words for word in block)
+    if plain and any(len(block) > 1 for block in words):
+        return "|".join(map(",".join, words))
+    return "{{" + "},{".join(map(",".join, words)) + "}}"

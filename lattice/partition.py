@@ -1,0 +1,390 @@
+"""One Partition, from four points to ten million."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NoReturn, TypeAlias
+
+import numpy as np
+
+from partlat.lattice import limits
+from partlat.lattice.arrays import Ints, by_first_appearance, components, frozen, sums_by
+from partlat.lattice.coercion import Labelling, read_labelling, read_labels, read_together
+from partlat.lattice.errors import InputError, NotFoundError, plural, some, whole_number
+from partlat.lattice.ground import GroundSet, scramble
+from partlat.lattice.notation import element_text, format_blocks
+
+# Notation, labels, a dict or Series of labels, blocks, a sympy Partition or a Partition.
+PartitionLike: TypeAlias = Any
+
+SPELLED_OUT = 30  # past this many elements, a partition is shown by its block sizes
+
+
+class Partition:
+    """A division of a finite set into non-empty blocks. It is immutable and hashable.
+
+    It is made from notation, labels, a dict or Series of labels, or a collection of blocks.
+    ``a <= b`` means that ``a`` is finer: each of its blocks lies within one of ``b``'s.
+
+    >>> a = Partition("a|bcd")
+    >>> a.blocks
+    (('a',), ('b', 'c', 'd'))
+    >>> a == Partition({"d": "x", "c": "x", "b": "x", "a": "y"})
+    True
+    >>> a <= "abcd", a <= "ab|cd"
+    (True, False)
+    >>> a & "ab|cd", a | "ab|cd"
+    (Partition('a|b|cd'), Partition('abcd'))
+    """
+
+    # The canonical codes number either the elements or, with a base, the base's blocks. So the
+    # thousands of partitions between two large clusterings share one long label array.
+    _ground: GroundSet
+    _codes: Ints
+    _base: Partition | None
+    _names: tuple[Hashable, ...] | None
+
+    # Keeps numpy from taking over `array & partition`.
+    __array_ufunc__ = None
+
+    def __init__(self, partition: PartitionLike) -> None:
+        if not isinstance(partition, Partition):
+            partition = _from_labelling(read_labelling(partition))
+        self.__dict__.update(partition.__dict__)
+
+    @classmethod
+    def from_labels(cls, labels: Iterable[Any], elements: Iterable[Any] | None = None) -> Partition:
+        """Put elements that have equal labels in one block. The elements default to 1 to n.
+
+        >>> Partition.from_labels([0, 1, 1, 1], elements="abcd")
+        Partition('a|bcd')
+        """
+        if hasattr(labels, "keys") or not isinstance(labels, Iterable):
+            labelling = read_labelling(labels)
+        else:
+            labelling = read_labels(labels if isinstance(labels, np.ndarray) else list(labels))
+        if elements is not None:
+            ground = GroundSet.read(elements)
+            if len(ground) != len(labelling.codes):
+                raise InputError(
+                    f"there are {plural(len(labelling.codes), 'label')} for "
+                    f"{plural(len(ground), 'element')}: give one label for each element"
+                )
+            labelling = replace(labelling, ground=ground)
+        return _from_labelling(labelling)
+
+    @classmethod
+    def uniform(cls, n: int | Iterable[Any], k: int) -> Partition:
+        """Divide ``n`` elements, in order, into ``k`` blocks of one size.
+
+        >>> Partition.uniform(6, 3)
+        Partition('12|34|56')
+        """
+        ground, k = GroundSet.read(n), whole_number("the number of blocks", k, 1)
+        if len(ground) % k:
+            raise InputError(f"{len(ground)} elements do not divide into {k} equal blocks")
+        return from_codes(ground, np.arange(len(ground)) // (len(ground) // k))
+
+    @property
+    def elements(self) -> Sequence[Hashable]:
+        """The ground set, in the order that ``labels`` follows: a tuple or a range."""
+        return self._ground.elements
+
+    @property
+    def n(self) -> int:
+        """The number of elements."""
+        return len(self._ground)
+
+    @property
+    def labels(self) -> Ints:
+        """Each element's block number, read-only. Blocks are numbered by their first elements."""
+        return self._codes if self._base is None else frozen(self._codes[self._base.labels])
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """The number of elements in each block."""
+        if self._base is None:
+            return frozen(np.bincount(self._codes))
+        return frozen(sums_by(self._codes, self._base.sizes, int(self._codes.max()) + 1))
+
+    @cached_property
+    def blocks(self) -> tuple[tuple[Hashable, ...], ...]:
+        """The blocks, in the order of their first elements."""
+        members = map(self.elements.__getitem__, np.argsort(self.labels, kind="stable").tolist())
+        return tuple(tuple(itertools.islice(members, size)) for size in self.sizes.tolist())
+
+    @property
+    def block_names(self) -> tuple[Hashable, ...]:
+        """The label that each block was given under, or else its number."""
+        return tuple(range(len(self))) if self._names is None else self._names
+
+    @property
+    def sort_key(self) -> tuple[int, ...]:
+        """A key that sorts partitions as a Lattice lists them, since ``<`` is a partial order."""
+        return tuple(self.labels.tolist())
+
+    def common_refinement(self, other: PartitionLike) -> Partition:
+        """The coarsest partition finer than both, ``a & b``. Meilă calls it their join, C×C'.
+
+        >>> Partition("abc|d").common_refinement("ab|cd")
+        Partition('ab|c|d')
+        """
+        base, (mine, theirs) = common_codes(as_partitions(self, other))
+        cells, _ = by_first_appearance(mine * (int(theirs.max()) + 1) + theirs)
+        return from_codes(self._ground, cells, base)
+
+    def common_coarsening(self, other: PartitionLike) -> Partition:
+        """The finest partition coarser than both, ``a | b``.
+
+        >>> Partition("ab|c|d").common_coarsening("a|bc|d")
+        Partition('abc|d')
+        """
+        base, (mine, theirs) = common_codes(as_partitions(self, other))
+        width = int(theirs.max()) + 1
+        _, cells = by_first_appearance(mine * width + theirs)
+        parts = components(mine[cells], theirs[cells], (len(self), width))
+        return from_codes(self._ground, by_first_appearance(parts[mine])[0], base)
+
+    def splits(self) -> list[Partition]:
+        """Every partition that splitting one block in two gives: those one edge below.
+
+        >>> Partition("abc").splits()
+        [Partition('ac|b'), Partition('ab|c'), Partition('a|bc')]
+        """
+        if int(self.sizes.max()) > 64:
+            raise limits.NEIGHBOURS.error(f"at least 2^{int(self.sizes.max()) - 2}")
+        self._check_neighbours(sum(2 ** (size - 1) - 1 for size in self.sizes.tolist()))
+        found, labels = [], self.labels
+        for block in np.flatnonzero(self.sizes > 1):
+            movable = np.flatnonzero(labels == block)[1:].tolist()
+            for count in range(1, len(movable) + 1):
+                for moved in itertools.combinations(movable, count):
+                    codes = labels.copy()
+                    codes[list(moved)] = len(self)
+                    found.append(from_codes(self._ground, by_first_appearance(codes)[0]))
+        return found
+
+    def merges(self) -> list[Partition]:
+        """Every partition that merging two blocks gives: those one edge above.
+
+        >>> Partition("a|b|cd").merges()
+        [Partition('ab|cd'), Partition('acd|b'), Partition('a|bcd')]
+        """
+        self._check_neighbours(math.comb(len(self), 2), width=len(self))
+        blocks = np.arange(len(self))
+        return [
+            coarsened(self, np.where(blocks == drop, keep, blocks - (blocks > drop)))
+            for keep, drop in itertools.combinations(range(len(self)), 2)
+        ]
+
+    def _check_neighbours(self, count: int, width: int | None = None) -> None:
+        limits.NEIGHBOURS.check(count)
+        limits.ARRAY_ENTRIES.check(count * (width or self.n))
+
+    def restrict(self, elements: Iterable[Any]) -> Partition:
+        """The partition that this one induces on some of its elements.
+
+        >>> Partition("a|bcd").restrict("abc")
+        Partition('a|bc')
+        """
+        position, wanted = self._ground.position, GroundSet.read(elements).elements
+        if strangers := [element for element in wanted if element not in position]:
+            raise NotFoundError(f"{self!r} has no element {some(strangers)}")
+        kept = sorted(position[element] for element in wanted)
+        ground = GroundSet(tuple(self.elements[i] for i in kept))
+        labelling = self._labelling()
+        return _from_labelling(replace(labelling, codes=labelling.codes[kept], ground=ground))
+
+    def disjoint_union(self, other: PartitionLike) -> Partition:
+        """The partition that has the blocks of both, which must share no element.
+
+        >>> Partition("a|b").disjoint_union("cd")
+        Partition('a|b|cd')
+        """
+        second = Partition(other)
+        if shared := [element for element in second.elements if element in self._ground.position]:
+            raise InputError(f"both partitions have {some(shared)}; rename the elements of one")
+        ground = GroundSet((*self.elements, *second.elements))
+        return from_codes(ground, np.concatenate([self.labels, second.labels + len(self)]))
+
+    def to_sympy(self) -> Any:
+        """The same blocks as a ``sympy.combinatorics.Partition``. Strings become Symbols.
+
+        >>> Partition("a|bc").to_sympy()
+        Partition({a}, {b, c})
+        """
+        import sympy
+        import sympy.combinatorics
+
+        # sympy would evaluate a bare string as an expression.
+        def atom(element: Hashable) -> Any:
+            return sympy.Integer(element) if type(element) is int else sympy.Symbol(str(element))
+
+        return sympy.combinatorics.Partition(*[list(map(atom, block)) for block in self.blocks])
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __and__(self, other: PartitionLike) -> Partition:
+        return self.common_refinement(other)
+
+    def __or__(self, other: PartitionLike) -> Partition:
+        return self.common_coarsening(other)
+
+    __rand__ = __and__
+    __ror__ = __or__
+
+    def __le__(self, other: PartitionLike) -> bool:
+        return _refines(*common_codes(as_partitions(self, other))[1])
+
+    def __ge__(self, other: PartitionLike) -> bool:
+        return _refines(*reversed(common_codes(as_partitions(self, other))[1]))
+
+    def __lt__(self, other: PartitionLike) -> bool:
+        return self <= other and not self >= other
+
+    def __gt__(self, other: PartitionLike) -> bool:
+        return self >= other and not self <= other
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Partition):
+            return NotImplemented
+        if not self._ground.same_order(other._ground):
+            if self.n != other.n or self._ground.position.keys() != other._ground.position.keys():
+                return False
+            other = as_partitions(self, other)[1]
+        mine, theirs = common_codes((self, other))[1]
+        return mine.tobytes() == theirs.tobytes()
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        # Sums ignore the order of elements and of blocks, as equality does.
+        return int(scramble(self._block_digests).sum()) >> 3
+
+    @cached_property
+    def _block_digests(self) -> Ints:
+        digests = self._ground.digests if self._base is None else self._base._block_digests
+        return sums_by(self._codes, digests, len(self))
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a Partition is immutable")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return from_codes, (self._ground, self._codes, self._base, self._names)
+
+    def __str__(self) -> str:
+        return format_blocks(self.blocks)
+
+    def __repr__(self) -> str:
+        if self.n <= SPELLED_OUT:
+            return f"Partition({str(self)!r})"
+        return f"<Partition of {self.n:,} elements in {plural(len(self), 'block')}: {short(self)}>"
+
+    def _labelling(self) -> Labelling:
+        return Labelling(self.labels, self._names, self._ground, from_blocks=self._names is None)
+
+
+def short(partition: Partition) -> str:
+    """A partition in a few characters: its notation or, when that is long, its block sizes.
+
+    >>> short(Partition("a|bc")), short(Partition.uniform(1000, 2))
+    ('a|bc', '[500 + 500]')
+    """
+    if partition.n <= SPELLED_OUT:
+        return str(partition)
+    sizes = [f"{size:,}" for size in partition.sizes[:9].tolist()]
+    if len(sizes) > 8:
+        sizes[5:] = [f"{len(partition) - 5:,} more blocks"]
+    return f"[{' + '.join(sizes)}]"
+
+
+def format_block(partition: Partition, block: int) -> str:
+    """One block of a small partition, written as the whole partition's notation would write it."""
+    words = [element_text(element) for element in partition.blocks[block]]
+    compact = all(len(element_text(element)) == 1 for element in partition.elements)
+    return ("" if compact else ",").join(words)
+
+
+def from_codes(
+    ground: GroundSet,
+    codes: Ints,
+    base: Partition | None = None,
+    names: tuple[Hashable, ...] | None = None,
+) -> Partition:
+    """Wrap codes that are canonical already, without checking them."""
+    partition = object.__new__(Partition)
+    codes = frozen(codes.astype(np.int64, copy=False))
+    partition.__dict__.update(_ground=ground, _codes=codes, _base=base, _names=names)
+    return partition
+
+
+def coarsened(atoms: Partition, codes: Ints) -> Partition:
+    """The partition that groups the blocks of ``atoms`` by canonical ``codes``."""
+    if len(codes) == atoms.n:
+        return from_codes(atoms._ground, codes)
+    if atoms._base is not None:
+        return from_codes(atoms._ground, codes[atoms._codes], atoms._base)
+    return from_codes(atoms._ground, codes, atoms)
+
+
+def block_of_each(atoms: Partition, coarser: Partition) -> Ints:
+    """For each block of ``atoms``, the block of a coarser partition that holds it."""
+    _, (fine, coarse) = common_codes((atoms, coarser))
+    owner = np.empty(len(atoms), dtype=np.int64)
+    owner[fine] = coarse
+    return owner
+
+
+def common_codes(partitions: Sequence[Partition]) -> tuple[Partition | None, list[Ints]]:
+    """Codes of aligned partitions over the blocks of a base that all share, or over elements."""
+    base = next((p._base for p in partitions if p._base is not None), None)
+    if base is not None and all(p._base is base or p is base for p in partitions):
+        return base, [np.arange(len(base)) if p is base else p._codes for p in partitions]
+    return None, [p.labels for p in partitions]
+
+
+def as_partitions(*givens: PartitionLike) -> list[Partition]:
+    """Turn whatever users pass into Partitions that list the same elements in the same order.
+
+    >>> as_partitions("a|bc", [0, 0, 1], {"c": 0, "b": 1, "a": 0})
+    [Partition('a|bc'), Partition('ab|c'), Partition('ac|b')]
+    """
+    first = givens[0]
+
+    def ready(given: Any) -> bool:
+        return isinstance(given, Partition) and given._ground.same_order(first._ground)
+
+    if isinstance(first, Partition) and all(map(ready, givens)):
+        return list(givens)
+    read = read_together(givens)
+    ground = read[0].ground or GroundSet.read(len(read[0].codes))
+    return [
+        given
+        if isinstance(given, Partition) and given._ground.same_order(ground)
+        else _from_labelling(replace(labelling, ground=ground))
+        for given, labelling in zip(givens, read, strict=True)
+    ]
+
+
+def _from_labelling(labelling: Labelling) -> Partition:
+    given = codes = labelling.codes
+    if int(codes.min()) < 0:
+        codes = np.unique(codes, return_inverse=True)[1]
+    codes, starts = by_first_appearance(codes)
+    names = None if labelling.from_blocks else tuple(given[starts].tolist())
+    if names is not None and labelling.names is not None:
+        names = tuple(map(labelling.names.__getitem__, names))
+    return from_codes(labelling.ground or GroundSet.read(len(codes)), codes, None, names)
+
+
+def _refines(fine: Ints, coarse: Ints) -> bool:
+    owner = np.empty(len(fine), dtype=np.int64)
+    owner[fine] = coarse
+    return bool((owner[fine] == coarse).all())
