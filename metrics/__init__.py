@@ -1,0 +1,1 @@
+"""Distances between partitions, and the geometry that they give the lattice."""

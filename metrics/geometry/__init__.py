@@ -1,0 +1,1 @@
+"""Weights, paths and straight lines."""

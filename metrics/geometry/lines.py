@@ -1,0 +1,169 @@
+"""Whether partitions lie on a straight line: in some order, as given, or round a loop."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Sequence
+from functools import cmp_to_key
+
+from partlat.lattice import limits
+from partlat.lattice.errors import InputError
+from partlat.lattice.partition import Partition, PartitionLike, as_partitions
+from partlat.metrics.numbers.deciding import TOLERANCE, Number, difference, precision_of
+from partlat.metrics.scorer import MeasureLike, Scorer, as_metric
+from partlat.metrics.verdict import Side, Verdict, sum_lines
+from partlat.metrics.working import INDENT, Distance, Line, equals, joined
+
+
+def collinear(
+    *partitions: PartitionLike,
+    metric: MeasureLike = "vi",
+    ordered: bool = False,
+    closed: bool = False,
+    base: float | None = None,
+    tol: float = TOLERANCE,
+) -> Verdict:
+    """Whether the distances between neighbours add up to the distance between the ends.
+
+    By default any order will do, and the verdict's witness is the one found. With ``ordered`` it
+    must be the order given. With ``closed`` the partitions are a loop, and every three consecutive
+    ones must be collinear in that order. A partition may repeat.
+
+    >>> print(collinear("ab|cd", "abcd", "ac|bd", ordered=True))
+    Collinear under vi: ab|cd, abcd, ac|bd
+      d(ab|cd, abcd) + d(abcd, ac|bd)
+         = log 2 + log 2 = 2 log 2 ≈ 1.3863 nats
+      d(ab|cd, ac|bd) = 2 log 2 ≈ 1.3863 nats
+      The two are equal, exactly.
+    >>> bool(collinear("ab|cd", "abcd", "ac|bd", metric="mirkin"))
+    False
+    """
+    if len(partitions) < 3:
+        raise InputError(
+            f"collinear takes three or more partitions, not {len(partitions)}; "
+            "pass each as its own argument, and the metric as metric=…"
+        )
+    points = _Points(as_partitions(*partitions), as_metric(metric, base, tol))
+    return points.closed_verdict() if closed else points.open_verdict(ordered)
+
+
+class _Points:
+    """Some partitions, with the distances between them computed as they are needed."""
+
+    def __init__(self, points: Sequence[Partition], scorer: Scorer) -> None:
+        self.points, self.scorer = points, scorer
+        self.given = tuple(range(len(points)))
+        self._known: dict[tuple[int, int], Distance] = {}
+
+    def term(self, i: int, j: int) -> Distance:
+        if (i, j) not in self._known:
+            a, b = self.points[i], self.points[j]
+            self._known[i, j] = Distance(a, b, self.scorer(a, b))
+        return self._known[i, j]
+
+    def sides(self, order: Sequence[int]) -> tuple[Side, Side]:
+        legs = list(itertools.starmap(self.term, itertools.pairwise(order)))
+        return Side.sum_of(legs), Side.sum_of([self.term(order[0], order[-1])])
+
+    def gap(self, order: Sequence[int]) -> Number:
+        left, right = self.sides(order)
+        return difference(left.value, right.value, self.scorer.tol)
+
+    def straightest(self) -> Sequence[int]:
+        """A straight order if there is one (the given, if it is), or else the nearest tried."""
+        best: Sequence[int] = self.given
+        least = abs(self.gap(best))
+        for order in self._orders() if least else ():
+            gap = abs(self.gap(order))
+            if self.scorer.compare(gap, least) < 0 or not gap:
+                best, least = order, gap
+            if not least:
+                break
+        return best
+
+    def _orders(self) -> Iterable[Sequence[int]]:
+        limits.ANY_ORDER.check(len(self.given))
+        if len(self.given) == 3 or not self._is_metric():
+            limits.ORDERS.check(len(self.given))
+            return itertools.permutations(self.given)
+        # By the triangle inequality, a straight line is sorted by the distance from its first end.
+        return [self._outward_from(end) for end in self.given]
+
+    def _outward_from(self, end: int) -> list[int]:
+        def nearer(i: int, j: int) -> int:
+            return self.scorer.compare(self.term(end, i).value, self.term(end, j).value)
+
+        return [end, *sorted((i for i in self.given if i != end), key=cmp_to_key(nearer))]
+
+    def _is_metric(self) -> bool:
+        """Whether the distances among these points are symmetric, with the triangle inequality."""
+        if self.scorer.aligned:
+            return True
+        compare = self.scorer.compare
+        d = [[self.term(i, j).value for j in self.given] for i in self.given]
+        pairs = list(itertools.combinations(self.given, 2))
+        return not any(compare(d[i][j], d[j][i]) or d[i][j] < 0 for i, j in pairs) and all(
+            compare(d[i][k] + d[k][j], d[i][j]) >= 0 for i, j in pairs for k in self.given
+        )
+
+    def open_verdict(self, ordered: bool) -> Verdict:
+        order = self.given if ordered else self.straightest()
+        holds, under = not self.gap(order), f"under {self.scorer.title}"
+        remarks: list[Line] = []
+        if holds:
+            heading = f"Collinear {under}{'' if order == self.given else ', in another order'}: "
+        elif not ordered:
+            heading = f"Not collinear {under}, in any order. The nearest to straight is "
+        else:
+            heading = f"Not collinear {under} in the order "
+            if len(order) <= limits.ORDERS.most and not self.gap(other := self.straightest()):
+                remarks = [("They are collinear, but not in that order: ", *self._listed(other))]
+        lines = [(heading, *self._listed(order)), *self._equation(order), *remarks]
+        return self._verdict(holds, order, order, order, lines)
+
+    def closed_verdict(self) -> Verdict:
+        loop = self.given
+        if len(loop) > 3 and self.points[0] == self.points[-1]:
+            loop = loop[:-1]  # the start, written again to close the loop
+        triples = [(*loop, *loop)[i : i + 3] for i in range(len(loop))]
+        corners = [triple for triple in triples if self.gap(triple)]
+        under = f"under {self.scorer.title}: "
+        if not corners:
+            lines: list[Line] = [(f"A closed line {under}", *self._listed(loop))]
+            for triple in triples:
+                left, right = self.sides(triple)
+                lines.append((INDENT, *joined(left.terms, " + "), " = ", *right.terms))
+                lines[-1] += equals(self.scorer.quantity(right.value))
+            lines.append((INDENT, f"Each is an equality, {self._precision_phrase()}."))
+            return self._verdict(True, loop, triples[0], (*loop, loop[0]), lines)
+        turns = joined((self.points[triple[1]] for triple in corners), " and at ")
+        heading = (f"Not a closed line {under}it has a corner at ", *turns)
+        lines = [heading, *self._equation(corners[0])]
+        return self._verdict(False, corners[0], corners[0], (*loop, loop[0]), lines)
+
+    def _listed(self, order: Sequence[int]) -> Line:
+        return joined((self.points[i] for i in order), ", ")
+
+    def _precision_phrase(self) -> str:
+        return precision_of(term.value for term in self._known.values()).phrase
+
+    def _equation(self, order: Sequence[int]) -> list[Line]:
+        lines = [line for side in self.sides(order) for line in sum_lines(side, self.scorer)]
+        if gap := self.gap(order):
+            return [*lines, (INDENT, "gap", *equals(self.scorer.quantity(gap)))]
+        phrase = self._precision_phrase()
+        return [*lines, (INDENT, f"The two are equal{',' * (phrase == 'exactly')} {phrase}.")]
+
+    def _verdict(
+        self,
+        holds: bool,
+        witness: Sequence[int],
+        decisive: Sequence[int],
+        route: Sequence[int],
+        lines: list[Line],
+    ) -> Verdict:
+        legs = tuple(itertools.starmap(self.term, itertools.pairwise(route)))
+        precision = precision_of(term.value for term in self._known.values())
+        points = tuple(self.points[i] for i in witness)
+        left, right = self.sides(decisive)
+        return Verdict(self.scorer, precision, holds, points, tuple(lines), left, right, legs)

@@ -1,0 +1,253 @@
+"""Geodesics and join paths: counted without listing, and listed lazily."""
+
+from __future__ import annotations
+
+import itertools
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from partlat.lattice.errors import InputError, TooLargeError, brief, count_text, plural
+from partlat.lattice.lattices import Lattice, lattice_of
+from partlat.lattice.partition import Partition, PartitionLike, as_partitions
+from partlat.metrics.geometry.cells import CellRoutes
+from partlat.metrics.geometry.routes import Routes
+from partlat.metrics.geometry.search import NoPathLengthError, SearchedRoutes
+from partlat.metrics.geometry.walk import Path
+from partlat.metrics.numbers.deciding import TOLERANCE, Number, precision_of
+from partlat.metrics.scorer import MeasureLike, as_metric
+from partlat.metrics.working import ARROW, INDENT, Distance, Line, Result, equals, joined
+
+_PRINTED = 10  # paths
+_PRINTED_STEPS = 30  # longer paths are not spelled out
+
+
+@dataclass(frozen=True, repr=False)
+class PathFamily(Result):
+    """Some paths from ``start`` to ``end``. Iterating lists them, one at a time."""
+
+    start: Partition
+    end: Partition
+    within: Lattice | None
+    count: int
+    """The number of paths."""
+    _distance: Number
+    _routes: Routes[Any] = field(compare=False)
+
+    def __iter__(self) -> Iterator[Path]:
+        return (
+            Path.along(list(map(self._routes.partition, walk)), self._scorer)
+            for walk in self._routes.walks()
+        )
+
+    @cached_property
+    def partitions(self) -> tuple[Partition, ...]:
+        """Every partition on some path."""
+        return self._routes.partitions()
+
+    @property
+    def distance(self) -> float:
+        """d(start, end), which may be less than the length of any path."""
+        return float(self._scorer.quantity(self._distance))
+
+    @property
+    @abstractmethod
+    def _headline(self) -> tuple[Line, ...]:
+        """The lines of the working that come before the paths."""
+
+    @property
+    def working(self) -> Sequence[Line]:
+        return (*self._headline, *self._listing(_PRINTED))
+
+    def _listing(self, most: int) -> Iterator[Line]:
+        shown = 0
+        if len(self.start & self.end) * 2 - len(self.start) - len(self.end) <= _PRINTED_STEPS:
+            for shown, walk in enumerate(itertools.islice(self._routes.walks(), most), 1):
+                yield (INDENT, f"{shown}. ", *joined(map(self._routes.partition, walk), ARROW))
+        if 0 < shown < self.count:
+            yield (INDENT, f"… and {count_text(self.count - shown)} more")
+
+    def _distance_line(self) -> Line:
+        term = Distance(self.start, self.end, self._distance)
+        return (term, *equals(self._scorer.quantity(self._distance)))
+
+    def _data(self) -> dict[str, Any]:
+        distance = self._scorer.quantity(self._distance)
+        own = {"start": self.start, "end": self.end, "count": self.count, "distance": distance}
+        return {**own, **super()._data()}
+
+
+@dataclass(frozen=True, repr=False)
+class Geodesics(PathFamily):
+    """The shortest paths along edges between two partitions. See ``geodesics``.
+
+    >>> g = geodesics("ab|c", "ac|b", metric="classification_error")
+    >>> g.count, g.exact_length, round(g.distance, 4)
+    (2, 2/3, 0.3333)
+    """
+
+    _length: Number
+
+    @property
+    def length(self) -> float:
+        """The length of each geodesic."""
+        return float(self._scorer.quantity(self._length))
+
+    @property
+    def exact_length(self) -> Any:
+        """The length of each geodesic, in sympy."""
+        return self._scorer.quantity(self._length).to_sympy()
+
+    @property
+    def _headline(self) -> tuple[Line, ...]:
+        scorer = self._scorer
+        relation = ("equal to", "more than", "less than")[
+            scorer.compare(self._length, self._distance)
+        ]
+        return (
+            (
+                f"{plural(self.count, 'geodesic')} from ",
+                *joined((self.start, self.end), " to "),
+                f" under {scorer.title}, with ties decided {self.precision.phrase}",
+            ),
+            (INDENT, "length", *equals(scorer.quantity(self._length))),
+            (INDENT, f"{relation} the distance ", *self._distance_line()),
+        )
+
+    def _data(self) -> dict[str, Any]:
+        return {**super()._data(), "length": self._scorer.quantity(self._length)}
+
+
+@dataclass(frozen=True, repr=False)
+class JoinPaths(PathFamily):
+    """The paths that split down to the common refinement and merge up. See ``join_paths``.
+
+    >>> j = join_paths("abcd", "a|b|c|d", metric="van_dongen")
+    >>> j.count, j.shortest, sorted({path.exact_length for path in j})
+    (18, 12, [3/8, 1/2])
+    """
+
+    via: Partition
+    """The common refinement, where every path turns."""
+
+    @cached_property
+    def shortest(self) -> int:
+        """How many of the paths are geodesics."""
+        if self._scorer.aligned:
+            return self.count
+        lattice = self.within or lattice_of(self.start)
+        return SearchedRoutes(lattice, self.start, self.end, self._scorer).count_through(self.via)
+
+    def _known_shortest(self) -> int | None:
+        """``shortest``, unless printing would have to wait for a long search or could not do it."""
+        try:
+            lattice = self.within or lattice_of(self.start)
+            return self.shortest if self._scorer.aligned or lattice.size < 5_000 else None
+        except (TooLargeError, NoPathLengthError):
+            return None
+
+    @property
+    def _headline(self) -> tuple[Line, ...]:
+        ends = joined((self.start, self.end), " to ")
+        lines: list[Line] = [
+            (f"{plural(self.count, 'join path')} from ", *ends, ", by way of ", self.via),
+            (INDENT, f"under {self._scorer.title}, ", *self._distance_line()),
+        ]
+        if (shortest := self._known_shortest()) is not None:
+            share = "all" if shortest == self.count else count_text(shortest)
+            lines.append((INDENT, f"geodesics among them: {share}"))
+        return tuple(lines)
+
+    def _data(self) -> dict[str, Any]:
+        return {**super()._data(), "via": self.via, "shortest": self._known_shortest()}
+
+
+def geodesics(
+    a: PartitionLike,
+    b: PartitionLike,
+    metric: MeasureLike = "vi",
+    *,
+    within: Lattice | None = None,
+    base: float | None = None,
+    tol: float = TOLERANCE,
+) -> Geodesics:
+    """The shortest paths from ``a`` to ``b`` along edges, which may go up and down freely.
+
+    An edge weighs the distance between its ends. ``within`` keeps the paths in a sub-lattice.
+
+    >>> g = geodesics("ab|cd", "ac|bd")
+    >>> g.count, g.exact_length
+    (5, 2*log(2))
+    >>> next(iter(g)).partitions
+    (Partition('ab|cd'), Partition('a|b|cd'), Partition('a|b|c|d'), ...)
+    """
+    scorer = as_metric(metric, base, tol)
+    a, b = members_of(within, a, b)
+    distance = scorer(a, b)
+    if scorer.aligned and holds_all_between(within):
+        cells = CellRoutes(a, b, scorer)
+        precision = precision_of([distance])
+        return Geodesics(scorer, precision, a, b, within, cells.count(), distance, cells, distance)
+    found = SearchedRoutes(within or lattice_of(a), a, b, scorer)
+    return Geodesics(
+        scorer, found.precision, a, b, within, found.count, distance, found, found.length
+    )
+
+
+def join_paths(
+    a: PartitionLike,
+    b: PartitionLike,
+    metric: MeasureLike = "vi",
+    *,
+    within: Lattice | None = None,
+    base: float | None = None,
+    tol: float = TOLERANCE,
+) -> JoinPaths:
+    """The paths that split ``a`` down to ``a & b``, Meilă's "join", and then merge up to ``b``.
+
+    >>> j = join_paths("a|bcd", "ac|b|d")
+    >>> j.count, j.via, j.shortest
+    (3, Partition('a|b|c|d'), 3)
+    """
+    scorer = as_metric(metric, base, tol)
+    a, b = members_of(within, a, b)
+    routes: Routes[Any] = CellRoutes(a, b, None)
+    via, distance = a & b, scorer(a, b)
+    if within is not None and within._noncrossing:
+        routes = _NonCrossingRoutes(routes, within)
+    down, up = ((within or lattice_of(a)).interval(via, end).count_chains() for end in (a, b))
+    return JoinPaths(
+        scorer, precision_of([distance]), a, b, within, down * up, distance, routes, via
+    )
+
+
+class _NonCrossingRoutes(Routes[Any]):
+    """Join paths that keep to a graded sub-lattice, in which every chain can be finished."""
+
+    def __init__(self, routes: Routes[Any], within: Lattice) -> None:
+        self.start, self._routes, self._within = routes.start, routes, within
+
+    def successors(self, node: Any) -> Iterator[Any]:
+        return (one for one in self._routes.successors(node) if self.partition(one) in self._within)
+
+    def partition(self, node: Any) -> Partition:
+        return self._routes.partition(node)
+
+
+def holds_all_between(within: Lattice | None) -> bool:
+    """Whether a lattice has everything that an aligned metric puts between two of its members.
+
+    An interval does: all of it lies from ``a & b`` up to ``a | b``.
+    """
+    return within is None or not within._noncrossing
+
+
+def members_of(within: Lattice | None, *givens: PartitionLike) -> list[Partition]:
+    """Read partitions, and check that they belong to the sub-lattice if there is one."""
+    if within is None:
+        return as_partitions(*givens)
+    if not isinstance(within, Lattice):
+        raise InputError(f"within must be a Lattice, such as an interval, not {brief(within)}")
+    return [within._member(given) for given in givens]

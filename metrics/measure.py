@@ -1,0 +1,73 @@
+"""A measure: one formula over a contingency table, with what a reader needs to know of it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
+
+from partlat.lattice.errors import InputError, brief, one_of
+from partlat.metrics.numbers.deciding import Number
+from partlat.metrics.statistics import Statistics
+
+
+@dataclass(frozen=True, repr=False)
+class Measure:
+    """A way to compare two partitions that sees only their contingency table.
+
+    ``f`` takes the table, which has ``n``, ``shape``, ``counts`` (the non-empty cells),
+    ``row_sizes``, ``column_sizes`` and cached statistics such as ``joint_entropy``. Dividing with
+    its ``ratio`` keeps the result exact.
+
+    ``direction`` says whether "lower" or "higher" is better (None for neither), and ``best`` is the
+    value for equal partitions: by default 0 or 1, by the direction. A ``unit`` of "nats" follows
+    ``base``. ``undefined`` is the value where the formula divides by zero and the partitions
+    differ. ``aligned`` promises that the measure is Σ g(row) + Σ g(column) − 2 Σ g(cell) for a g
+    like those of ``vi`` and ``mirkin``, which lets searches keep to the table's cells.
+
+    >>> import partlat
+    >>> cells = Measure("extra_cells", lambda t: 2 * len(t.counts) - sum(t.shape))
+    >>> partlat.exact("ab|cd", "ac|bd", cells)
+    4
+    """
+
+    name: str
+    f: Callable[[Statistics], Number]
+    _: KW_ONLY
+    direction: Literal["lower", "higher"] | None = "lower"
+    best: Number | None = ...
+    unit: str | None = None
+    formula: str = ""
+    range: tuple[float, float] = (-math.inf, math.inf)
+    source: str = ""
+    summary: str = ""
+    undefined: Number | None = None
+    aligned: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not callable(self.f):
+            raise InputError(
+                f"a Measure takes a name and a function of the table, not {brief(self.name)} "
+                f"and {brief(self.f)}"
+            )
+        if self.direction is not None:
+            one_of("direction", self.direction, ("lower", "higher"))
+        if self.best is ...:
+            best = {"lower": 0, "higher": 1, None: None}[self.direction]
+            object.__setattr__(self, "best", best)
+
+    def __repr__(self) -> str:
+        return f"<Measure {self.name}{': ' * bool(self.formula)}{self.formula}>"
+
+    def _evaluate(self, table: Statistics) -> Number:
+        try:
+            value = self.f(table)
+        except ZeroDivisionError:
+            value = self.best if table.is_diagonal else self.undefined
+            if value is None:
+                raise
+        if isinstance(value, float) and value == value:
+            # Rounding must not carry a value out of its range.
+            return float(min(max(value, self.range[0]), self.range[1]))
+        return value

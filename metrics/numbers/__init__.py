@@ -1,0 +1,1 @@
+"""The number layer: exact values, and the one place that decides equality."""

@@ -1,0 +1,5 @@
+"""The commands of the axiom lab."""
+
+import typer
+
+commands = typer.Typer()
