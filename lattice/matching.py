@@ -60,3 +60,8 @@ def _solve(rows: Ints, columns: Ints, weights: NDArray[Any]) -> Ints:
         matched, to = min_weight_full_bipartite_matching(graph, maximize=True)
     partner[matched] = to
     return np.flatnonzero(partner[rows] == columns)
+
+
+def exact_matching(table: Table, below: Ints) -> Ints:
+    """The cells of the best matching under the weights count/below."""
+    return best_matching(table, table.counts / below)

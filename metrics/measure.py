@@ -23,8 +23,9 @@ class Measure:
     ``direction`` says whether "lower" or "higher" is better (None for neither), and ``best`` is the
     value for equal partitions: by default 0 or 1, by the direction. A ``unit`` of "nats" follows
     ``base``. ``undefined`` is the value where the formula divides by zero and the partitions
-    differ. ``aligned`` promises that the measure is Σ g(row) + Σ g(column) − 2 Σ g(cell) for a g
-    like those of ``vi`` and ``mirkin``, which lets searches keep to the table's cells.
+    differ. ``symmetric`` promises that swapping the two changes nothing, which halves the work of
+    ``pairwise``. ``aligned`` promises that the measure is Σ g(row) + Σ g(column) − 2 Σ g(cell) for
+    a g like those of ``vi`` and ``mirkin``, which lets searches keep to the table's cells.
 
     >>> import partlat
     >>> cells = Measure("extra_cells", lambda t: 2 * len(t.counts) - sum(t.shape))
@@ -43,6 +44,7 @@ class Measure:
     source: str = ""
     summary: str = ""
     undefined: Number | None = None
+    symmetric: bool = False
     aligned: bool = False
 
     def __post_init__(self) -> None:

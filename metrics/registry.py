@@ -45,7 +45,11 @@ measures = Registry()
 
 
 def built_in(**facts: Any) -> Callable[[_Formula], _Formula]:
-    """Register a formula as the measure of its name, with its docstring as the summary."""
+    """Register a formula as the measure of its name, with its docstring as the summary.
+
+    Unless the facts say otherwise, it is symmetric, lies from 0 to 1, and lower is better.
+    """
+    facts = {"symmetric": True, "range": (0, 1), **facts}
 
     def register(f: _Formula) -> _Formula:
         summary = " ".join((f.__doc__ or "").split("\n\n")[0].split())

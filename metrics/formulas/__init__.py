@@ -1,5 +1,6 @@
 """The formula of every built-in measure. The order here is the order of the registry."""
 
-from partlat.metrics.formulas import distances
+# isort: off
+from partlat.metrics.formulas import distances, pairs, information, overlaps
 
-__all__ = ["distances"]
+__all__ = ["distances", "information", "overlaps", "pairs"]

@@ -16,11 +16,11 @@ from partlat.metrics.statistics import Statistics
     source="Meilă 2005, equation 5",
 )
 def vi(t: Statistics) -> Number:
-    """Variation of information: what is lost plus what is gained in going from one to the other."""
+    """Variation of information: what is lost plus what is gained between the two."""
     return t.rows_given_columns + t.columns_given_rows
 
 
-@built_in(formula="2d/n²", range=(0, 1), aligned=True, source="Meilă 2005, equation 9")
+@built_in(formula="2d/n²", aligned=True, source="Meilă 2005, equation 9")
 def mirkin(t: Statistics) -> Number:
     """The share of ordered pairs of points that one puts together and the other apart."""
     return t.ratio(mirkin_raw(t), t.n**2)
@@ -32,7 +32,7 @@ def mirkin_raw(t: Statistics) -> Number:
     return 2 * t.disagreements
 
 
-@built_in(formula="(2n − ρ − γ)/(2n)", range=(0, 1), source="Meilă 2005, equation 11")
+@built_in(formula="(2n − ρ − γ)/(2n)", source="Meilă 2005, equation 11")
 def van_dongen(t: Statistics) -> Number:
     """The share of points outside their block's best match, averaged over both directions."""
     return t.ratio(split_join(t), 2 * t.n)
@@ -44,7 +44,7 @@ def split_join(t: Statistics) -> Number:
     return 2 * t.n - t.row_maxima - t.column_maxima
 
 
-@built_in(formula="1 − w/n", range=(0, 1), source="Meilă 2005, equation 13")
+@built_in(formula="1 − w/n", source="Meilă 2005, equation 13")
 def classification_error(t: Statistics) -> Number:
     """The share of points misplaced under the best one-to-one matching of blocks."""
     return t.ratio(transfer(t), t.n)
@@ -63,4 +63,4 @@ def transfer(t: Statistics) -> Number:
 )
 def hops(t: Statistics) -> Number:
     """The fewest splits and merges that turn one into the other."""
-    return sum(t.shape) - 2 * t.connected_parts
+    return t.shape[0] + t.shape[1] - 2 * t.connected_parts
