@@ -89,3 +89,4 @@ DRAWING = Limit(
     "a drawing", 1_000, "nodes", "Draw an interval, or a result with focus, or fewer elements"
 )
 EXPLORER = Limit("the explorer", 250, "nodes", "Explore an interval, or at most 6 elements")
+PIXELS = Limit("a PNG", 250_000_000, "pixels", "Take a lower dpi, or save as SVG or PDF")

@@ -1,9 +1,23 @@
 from .lattice.errors import InputError as InputError
 from .lattice.errors import TooLargeError as TooLargeError
+from .lattice.io.reading import read as read
 from .lattice.lattices import Lattice as Lattice
 from .lattice.partition import Partition as Partition
+from .metrics.all_pairs import pairwise as pairwise
+from .metrics.axioms.axiom import Axiom as Axiom
+from .metrics.axioms.checking import check as check
+from .metrics.axioms.equivalence import equivalences as equivalences
+from .metrics.axioms.solving import solve as solve
+from .metrics.axioms.sources import claims as claims
+from .metrics.axioms.tabulation import properties as properties
+from .metrics.chance import adjust as adjust
+from .metrics.comparison import Comparison as Comparison
+from .metrics.comparison import compare as compare
 from .metrics.crosstab import Contingency as Contingency
 from .metrics.crosstab import contingency as contingency
+from .metrics.crosstab import from_table as from_table
+from .metrics.explanation import Explanation as Explanation
+from .metrics.explanation import explain as explain
 from .metrics.geometry.lines import collinear as collinear
 from .metrics.geometry.paths import Geodesics as Geodesics
 from .metrics.geometry.paths import JoinPaths as JoinPaths
@@ -18,10 +32,18 @@ from .metrics.geometry.walk import Step as Step
 from .metrics.geometry.weighting import to_networkx as to_networkx
 from .metrics.geometry.weighting import weights as weights
 from .metrics.measure import Measure as Measure
+from .metrics.ranking import Ranking as Ranking
+from .metrics.ranking import rank as rank
 from .metrics.registry import measures as measures
 from .metrics.scoring import entropy as entropy
 from .metrics.scoring import exact as exact
 from .metrics.scoring import score as score
 from .metrics.verdict import Verdict as Verdict
+from .viz.charts import chart as chart
+from .viz.diagram import Diagram as Diagram
+from .viz.diagram import draw as draw
+from .viz.teaching.side_by_side import panels as panels
+from .viz.teaching.worksheet import exercises as exercises
+from .viz.web.widget import explore as explore
 
 __version__: str

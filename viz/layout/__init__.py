@@ -1,0 +1,1 @@
+"""From a Scene to a Drawing: every geometric decision is made here."""

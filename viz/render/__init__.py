@@ -1,0 +1,1 @@
+"""Renderers, which write a Drawing as it is."""
