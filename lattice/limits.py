@@ -90,3 +90,9 @@ DRAWING = Limit(
 )
 EXPLORER = Limit("the explorer", 250, "nodes", "Explore an interval, or at most 6 elements")
 PIXELS = Limit("a PNG", 250_000_000, "pixels", "Take a lower dpi, or save as SVG or PDF")
+COUNTED_POINTS = Limit(
+    "a file of counts, whose points each become an element",
+    100_000_000,
+    "points",
+    "Divide the counts by a common factor",
+)

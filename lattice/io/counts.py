@@ -1,0 +1,201 @@
+"""The ``counts`` format: a confusion matrix, with or without names and totals."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from partlat.lattice.arrays import Ints
+from partlat.lattice.errors import InputError, brief, plural
+from partlat.lattice.io.options import Options
+from partlat.lattice.io.sheet import Sheet
+from partlat.lattice.io.source import Source, unique_names
+from partlat.lattice.io.words import is_number, is_total, whole_value
+from partlat.lattice.limits import COUNTED_POINTS, DENSE_TABLE
+
+_ZEROS = ("", "-", "–", ".")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:[, '][0-9]{3})+(?:\.0+)?")
+_THOUSANDS_OR_NOT = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
+
+
+@dataclass(frozen=True)
+class _Side:
+    """The rows or the columns: their names, which may be blank, and their places in the file."""
+
+    unit: str
+    names: list[str]
+    places: list[int]
+
+    def spot(self, i: int) -> str:
+        return f"{self.unit} {self.places[i]:,}"
+
+
+def read_counts(sheet: Sheet, _comments: Sheet, options: Options, notes: list[str]) -> Source:
+    """The two partitions, ``rows`` and ``columns``, that have these counts."""
+    lines = [_unbracketed(sheet.row(row)) for row in range(len(sheet))]
+    width = len(lines[-1])
+    start = next((i for i, line in enumerate(lines) if _holds_counts(line, lines[-1])), len(lines))
+    if start == len(lines):
+        raise InputError("it holds no row of counts")
+    headed = options.header
+    if headed is None:
+        headed = _first_row_is_names(lines[start:], options)
+    above = [line for line in lines[:start] if sum(map(bool, line)) >= max(width - 1, 2)]
+    header = above[-1] if above and options.header is not False else None
+    if headed and (header is None or options.header is None):
+        header, start = lines[start], start + 1
+    # pandas prints the name of the rows on a line of its own.
+    kept = [i for i in range(start, len(lines)) if i > start or any(lines[i][1:]) or not header]
+    body = [lines[i] for i in kept]
+    if not body:
+        raise InputError("it has a header and no rows of counts")
+    width = max(len(header or ()), *map(len, body))
+    DENSE_TABLE.check(width * len(body))
+    if header is None and (short := [i for i in kept if len(lines[i]) < width]):
+        raise InputError(
+            f"row {sheet.numbers[short[0]]:,} has fewer cells than the {width} of others"
+        )
+    named = int(_rows_are_named(header, body, width, options))
+    rows = _Side("row", [line[0] if named else "" for line in body], sheet.numbers[kept].tolist())
+    titles = ([""] * width + (header or []))[-width:]
+    columns = _Side("column", titles[named:], list(range(named + 1, width + 1)))
+    cells = [(line + [""] * width)[named:width] for line in body]
+    counts = _without_totals(_numbers(cells, rows, columns), rows, columns, options, notes)
+    return _expanded(counts, rows, columns)
+
+
+def _unbracketed(cells: list[str]) -> list[str]:
+    """A row as numpy or Python prints it, without the brackets."""
+    if not cells[0].startswith("["):
+        return cells
+    bare = [cell.strip("[] ") for cell in cells]
+    return list(filter(None, bare)) if all(map(_could_count, bare)) and any(bare) else cells
+
+
+def _could_count(cell: str) -> bool:
+    return cell in _ZEROS or is_number(cell)
+
+
+def _holds_counts(line: list[str], last: list[str]) -> bool:
+    rest = line[1:] if len(last) > 1 else line
+    wide = len(line) >= len(last) - 1 or is_number(line[0])
+    return wide and 2 * sum(map(is_number, rest)) > sum(map(bool, rest)) - 1 and any(rest)
+
+
+def _first_row_is_names(lines: list[list[str]], options: Options) -> bool:
+    """Whether a row of numbers names the columns, as where the classes are 0, 1 and 2."""
+    top, below = lines[0], lines[1:]
+    if not below or len(set(top)) < len(top):
+        return False
+    if len(top) == len(below[-1]) - 1 or is_total(top[-1]) or not all(map(_could_count, top[1:])):
+        return True
+    firsts = [line[0] for line in below if any(line[1:]) and not is_total(line[0])]
+    values = [whole_value(cell) for cell in top[1:]]
+    counting = any(values == list(range(at, at + len(values))) for at in (0, 1))
+    if not top[0]:
+        return counting or all(firsts)
+    if is_number(top[0]):
+        if len(top) > 2 and top == list(map(str, range(len(top)))):
+            raise options.two_ways(
+                f"its first row, {brief(' '.join(top))}, may be a header", "header"
+            )
+        return False
+    if all(map(is_number, firsts)) or not any(below[0][1:]):
+        return True
+    if counting and len(values) > 1:
+        raise options.two_ways(f"its first row, {brief(' '.join(top))}, may be a header", "header")
+    return False
+
+
+def _rows_are_named(
+    header: list[str] | None, body: list[list[str]], width: int, options: Options
+) -> bool:
+    if options.id is not None:
+        return options.id is not False
+    firsts = [line[0] for line in body if not is_total(line[0])]
+    if len(firsts) < len(body) or 2 * sum(map(_could_count, firsts)) <= len(firsts):
+        return True
+    if header is None:
+        return False
+    if len(header) < width or not header[0] or (is_number(header[-1]) > is_number(header[0])):
+        return True
+    values = list(map(whole_value, firsts))
+    if any(values == list(range(at, at + len(values))) for at in (0, 1)) and len(values) > 1:
+        raise InputError(
+            f"its first column may name the rows. Pass {options.say('id', 1)} if so, "
+            f"or {options.say('id', False)} if it holds counts"
+        )
+    return False
+
+
+def _numbers(cells: list[list[str]], rows: _Side, columns: _Side) -> Ints:
+    value: dict[str, int] = dict.fromkeys(_ZEROS, 0)
+    for i, line in enumerate(cells):
+        for j, cell in enumerate(line):
+            if cell in value:
+                continue
+            count = whole_value(re.sub("[, ']", "", cell) if _THOUSANDS.fullmatch(cell) else cell)
+            if count is None or count < 0 or _THOUSANDS_OR_NOT.fullmatch(cell):
+                raise InputError(
+                    f"{brief(cell)}, in {rows.spot(i)} and {columns.spot(j)}, is not a count. "
+                    "Write whole numbers, not shares, with no point between the thousands"
+                )
+            COUNTED_POINTS.check(count)
+            value[cell] = count
+    return np.array([[value[cell] for cell in line] for line in cells], np.int64)
+
+
+def _without_totals(
+    counts: Ints, rows: _Side, columns: _Side, options: Options, notes: list[str]
+) -> Ints:
+    """Check the last row and the last column against the cells, if they are totals."""
+    if options.totals is False or not counts.size:
+        return counts
+    views = ((counts, rows, columns), (counts.T, columns, rows))
+    said = [len(view) > 1 and is_total(side.names[-1]) for view, side, _ in views]
+    # With two rows, the last being the sum only says that they are equal.
+    adds_up = [len(view) > 2 and (view[:-1].sum(0) == view[-1]).all() for view, _, _ in views]
+    found = [one or two for one, two in zip(said, adds_up, strict=True)]
+    if options.totals and not any(found):
+        found = [len(view) > 1 for view, _, _ in views]
+    # Both margins of a fair-sized table do not add up by chance, but one may.
+    certain = options.totals or any(said) or (all(adds_up) and counts[-1, -1] >= 20)
+    if any(found) and not certain:
+        unit = "row" if adds_up[0] else "column"
+        doubt = f"its last {unit} is the sum of the others, so it may hold totals"
+        raise options.two_ways(doubt, "totals")
+    if any(said):  # beside named totals, a last line with no name holds the other totals
+        found = [
+            one or (len(view) > 2 and not side.names[-1] and any(side.names))
+            for one, (view, side, _) in zip(found, views, strict=True)
+        ]
+    cells = counts[: len(counts) - found[0], : counts.shape[1] - found[1]]
+    for axis, (view, side, across) in enumerate(views):
+        if found[axis]:
+            sums, printed = cells.sum(axis).tolist(), view[-1].tolist()
+            if all(found):
+                sums.append(sum(sums) if printed[-1] else 0)  # the corner may be left blank
+            for i, (total, stated) in enumerate(zip(sums, printed, strict=True)):
+                if total != stated:
+                    raise InputError(
+                        f"the total in {side.spot(-1)} and {across.spot(i)} is {stated:,}, but its "
+                        f"cells add up to {total:,}; mend one of them"
+                    )
+            notes.append(f"checked the totals in {side.spot(-1)}, and left them out")
+    return cells
+
+
+def _expanded(counts: Ints, rows: _Side, columns: _Side) -> Source:
+    total = int(counts.sum())
+    COUNTED_POINTS.check(total)
+    if not total:
+        raise InputError("its counts add up to 0, and a partition needs an element")
+    words: list[str] = []
+    labels: dict[str, Ints] = {}
+    filled = np.nonzero(counts)
+    for side, size, index in zip((rows, columns), counts.shape, filled, strict=True):
+        labels[f"{side.unit}s"] = np.repeat((index + len(words)).astype(np.int32), counts[filled])
+        words += unique_names(name or str(i) for i, name in enumerate(side.names[:size], 1))
+    places = np.repeat(np.array(rows.places, np.int32)[filled[0]], counts[filled])
+    facts = (f"counts of {plural(total, 'point')}, {counts.shape[0]:,} by {counts.shape[1]:,}",)
+    return Source(words, labels, places, facts=facts)

@@ -1,0 +1,236 @@
+"""From a file's bytes to its cells: text with any separator, or a workbook."""
+
+import csv
+import gzip
+import io
+import itertools
+import re
+import warnings
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from partlat.lattice.errors import InputError, plural, some, unknown
+from partlat.lattice.io.options import Options
+from partlat.lattice.io.sheet import Sheet
+from partlat.lattice.io.words import MISSING, is_number
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " ", "none": "\0"}
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+_OTHER_FORMATS = ".xls .ods .numbers .json .jsonl .parquet .npz .pkl .h5ad .rds .zip .bz2 .xz"
+# A comment, a code fence, the rule under a Markdown header, or Excel's note of the separator.
+_REMARK = re.compile(r"[#%](?:[\s#%]|$)|```|:?-{3}[-+:]*+$|sep=.?$")
+_END = "\x01end"  # follows the last line, unless a quote is still open
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's content, unpacked if it is gzipped."""
+    if path.suffix.lower() in _OTHER_FORMATS.split():
+        raise InputError(f"{path.suffix} files are not read; save it as .csv, .xlsx or .npy")
+    try:
+        return path.expanduser().read_bytes()
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"cannot open it: {getattr(error, 'strerror', None) or error}") from error
+
+
+def unpacked(data: bytes) -> bytes:
+    """Undo gzip, if that is what the bytes are."""
+    try:
+        return gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"it is a damaged gzip file ({error}); fetch it again") from error
+
+
+def load_sheet(data: bytes, options: Options, notes: list[str]) -> tuple[Sheet, Sheet]:
+    """A file's rows, without the empty ones; and, apart, its comments."""
+    if data.startswith(b"PK\x03\x04"):
+        sheet = _workbook_sheet(data, options, notes)
+    else:
+        sheet = _text_sheet(_decoded(data, options, notes), options, notes)
+    sheet = sheet.keep(sheet.filled > 0).without_empty_columns()
+    marked = _comment_rows(sheet, options)
+    if marked.all():
+        raise InputError("it holds only comments" if len(sheet) else "it is empty")
+    if marked.any():
+        notes.append(f"skipped {plural(int(marked.sum()), 'comment line')}")
+    return sheet.keep(~marked), sheet.keep(marked)
+
+
+def _decoded(data: bytes, options: Options, notes: list[str]) -> str:
+    if options.encoding is not None:
+        try:
+            return data.decode(options.encoding)
+        except (LookupError, ValueError) as error:
+            raise InputError(f"{options.say('encoding', options.encoding)}: {error}") from error
+    from charset_normalizer import from_bytes
+
+    # Labels are too few and too odd to tell one code page from another, or to be judged as prose.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
+    match = min(matches, key=lambda one: "utf_8" not in one.could_be_from_charset)
+    if not match.encoding.startswith("utf"):
+        notes.append(f"read as Western text; if names look wrong, pass {options.say('encoding')}")
+    return str(match)
+
+
+def _text_sheet(text: str, options: Options, notes: list[str]) -> Sheet:
+    if re.search(r"[\x01-\x08\x0e-\x19]", text[:4096]):
+        raise InputError("it is not text, a workbook or a numpy array; save it as .csv")
+    data = text.replace("\0", "").lstrip("\ufeff").encode("utf-8", "replace")
+    del text
+
+    def lines() -> Iterator[str]:
+        every = io.TextIOWrapper(io.BytesIO(data), "utf-8")
+        return itertools.chain(
+            ("\n" for _ in itertools.islice(every, options.skip or 0)),  # keeps the row numbers
+            every,
+        )
+
+    separator = options.separator or _find_separator(lines(), options)
+    sheet = _split(lines(), separator)
+    if separator == " " and not options.separator and _spaces_are_in_labels(sheet, options):
+        sheet = _split(lines(), SEPARATORS["none"])
+    if b'"' in data and (long := [word for word in sheet.words if "\n" in word]):
+        notes.append(f"a quoted cell runs over several lines: {some(long, 1)}")
+    return sheet
+
+
+def _split(lines: Iterator[str], separator: str) -> Sheet:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    elif separator == SEPARATORS["none"]:
+        # A lone pair of quotes is how CSV writers keep a missing label from being an empty row.
+        lines = ("NA" if line.strip() == '""' else line for line in lines)
+    reader = csv.reader(itertools.chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
+    try:
+        sheet = Sheet.of(reader)
+    except csv.Error as error:
+        raise InputError(
+            f"a cell near line {reader.line_num:,} never ends ({error}); look for an open quote"
+        ) from error
+    if sheet.row(-1) != [_END]:
+        raise InputError(f"row {len(sheet):,} opens a quote that is never closed")
+    return sheet.part(0, -1)
+
+
+def _find_separator(lines: Iterator[str], options: Options) -> str:
+    """Ask the library, showing it only lines of the table, and of each only its separators."""
+    marks = [mark for mark in SEPARATORS.values() if mark != SEPARATORS["none"]]
+    wanted = (line for line in lines if line.strip() and not _REMARK.match(line.lstrip()))
+    bare = [re.sub(r'"[^"]*+"', "x", line).strip() for line in itertools.islice(wanted, 200)]
+    sample = ["".join(mark for mark in marks if mark in line) for line in bare]
+    if options.format == "blocks":  # a cluster of one has no separator
+        sample = list(filter(None, sample))
+    # A title is unlike the middling line.
+    middling = sorted(sample, key=lambda line: (len(line.strip(" ")), line))[len(sample) // 2 :][:1]
+    if not any(middling):
+        return SEPARATORS["none"]
+    candidates = middling[0].strip(" ") or " "
+    sample = [f"x{line}x" for line in sample if set(line) & set(candidates)]
+    sniffer = csv.Sniffer()
+    sniffer.preferred = marks
+    try:
+        return sniffer.sniff("\n".join(sample), candidates).delimiter
+    except csv.Error:
+        raise InputError(
+            f"its cells could be separated by any of {some(candidates)}; "
+            f"say which with {options.say('separator')}"
+        ) from None
+
+
+def _spaces_are_in_labels(sheet: Sheet, options: Options) -> bool:
+    """Whether lines such as ``T cell`` are one label each, and not two columns."""
+    if options.format not in (None, "table", "pajek"):
+        return False
+    head = sheet.part(0, 1000)
+    rows = [row for row in map(head.row, range(len(head))) if row and not _REMARK.match(row[0])]
+    body = rows[min(2, len(rows) // 3) :]
+    if len(set(map(tuple, rows))) == len(rows) or all(map(is_number, itertools.chain(*body))):
+        return False
+    if len(set(map(len, body))) > 1:
+        return True
+    columns = [set(column) for column in zip(*body, strict=True)]
+    numeric = [all(map(is_number, column)) for column in columns]
+    constant = any(
+        len(one) == 1 and not number for one, number in zip(columns, numeric, strict=True)
+    )
+    return constant or (len(rows[0]) == 1 and not any(numeric))
+
+
+def _comment_rows(sheet: Sheet, options: Options) -> Any:
+    """Mark comments. ``# note`` is one, but ``#ff0000`` or ``#12`` may be a label or an id."""
+    first = sheet.cells[sheet.starts]
+    if options.comments is False or not len(sheet):
+        return np.zeros(len(sheet), bool)
+    initials = np.array(sheet.words, "U1")[first]
+    sure, doubtful = np.zeros((2, len(sheet)), bool)
+    for row in np.flatnonzero(np.isin(initials, list("#%`-:s"))).tolist():
+        word = sheet.words[first[row]]
+        sure[row] = bool(_REMARK.match(word))
+        doubtful[row] = word[0] in "#%" and not sure[row] and word not in MISSING
+    plain = np.flatnonzero(~sure & ~doubtful)
+    if options.comments or not doubtful.any():
+        return sure | doubtful
+    # Comments above the data are usual, and so are files in which every id begins with a hash.
+    below = np.flatnonzero(doubtful[plain[0] :]) + plain[0] if len(plain) else plain
+    if not len(plain) or len(below) >= len(plain):
+        return sure
+    later = plain[len(plain) // 2 :][:1000]
+    if options.format != "blocks":
+        below = below[sheet.filled[below] == np.median(sheet.filled[later])]
+    if len(below) and not all(map(is_number, sheet.spell(first[later]))):
+        raise options.two_ways(f"{sheet.cite(below[0])} may be a comment", "comments")
+    return sure | doubtful
+
+
+def _workbook_sheet(data: bytes, options: Options, notes: list[str]) -> Sheet:
+    import openpyxl
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            pages = {page.title: page for page in book.worksheets}
+            title = _choose_page(pages, options)
+            sheet = Sheet.of(_page_rows(pages[title]))
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
+        raise InputError(f"it is not a sound .xlsx workbook ({error}); save it again") from error
+    if len(pages) > 1:
+        notes.append(f"sheet {title!r}, of {some(pages)}; {options.say('sheet')} picks another")
+    return sheet.part(options.skip or 0)
+
+
+def _choose_page(pages: dict[str, Any], options: Options) -> str:
+    if options.sheet is not None:
+        names = {str(number): title for number, title in enumerate(pages, 1)}
+        names |= {title.casefold(): title for title in pages}
+        if options.sheet.casefold() not in names:
+            raise unknown("sheet", options.sheet, pages)
+        return names[options.sheet.casefold()]
+    sizes = {
+        title: sum(sum(map(bool, row)) for row in itertools.islice(_page_rows(page), 200))
+        for title, page in pages.items()
+        if page.sheet_state == "visible"
+    }
+    first = next(filter(sizes.get, sizes), next(iter(pages)))
+    if 2 * sizes.get(first, 0) < max(sizes.values(), default=0):
+        raise InputError(
+            f"its first sheet, {first!r}, holds less than {max(sizes, key=sizes.__getitem__)!r}; "
+            f"say which to read with {options.say('sheet')}"
+        )
+    return first
+
+
+def _page_rows(page: Any) -> Iterator[list[str]]:
+    page.reset_dimensions()  # some writers state them wrongly
+    for values in page.iter_rows(values_only=True):
+        yield list(map(_cell_text, values))
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)

@@ -1,0 +1,99 @@
+"""What a single cell looks like: a number, a missing value, a heading or a total."""
+
+import re
+import unicodedata
+from collections.abc import Hashable, Sequence
+from decimal import Decimal
+
+# `None` and `null` are not here: people give clusters those names.
+MISSING = frozenset(
+    ["", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "#N/A", "#NULL!", "#NAME?", "#NUM!"]
+) | {"#DIV/0!", "#VALUE!", "#REF!"}
+
+_NUMBER = re.compile(r"[-+−]?(?:[.,]?\d++(?:[.,' ]\d++)*+\.?(?:[eE][-+]?\d++)?%?|inf|Inf)")
+_DECIMAL = re.compile(r"[-+]?[0-9]{1,30}(?:[.,][0-9]{0,30})?(?:[eE][-+]?[0-9]{1,2})?")
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,30}")
+_ELEMENT = "barcode|cell|doc|document|element|gene|index|item|name|node|point|sample|vertex"
+_CLUSTERING = (
+    "assignment|candidate|category|celltype|class|classe|cluster|clustering|community|gold|group"
+    "|label|leiden|louvain|kmeans|membership|module|partition|pred|predicted|prediction"
+    "|reference|species|target|truth|type|y_true"
+)
+_ID_HEADING = re.compile(
+    rf"(?:{_ELEMENT})s?(?:[ _.]?(?:id|name|barcode)s?)?|(?:.*[ _.])?ids?", re.I
+)
+_LABEL_HEADING = re.compile(rf"(?:.*[ _.])?(?:{_CLUSTERING})s?(?:[ _.]?(?:id|name))?", re.I)
+_TOTAL = re.compile(
+    r"(?:(?:grand|row|col|column)[ _.]?)?(?:totals?|sums?|all|σ|∑|summe|gesamt):?", re.I
+)
+_INVISIBLE = {0xFEFF: None, 0x200B: None, 0x1A: None, 0xA0: " ", 0x202F: " "}
+
+
+def cleaned(words: list[str]) -> list[str]:
+    """Remove the differences that nobody can see: outer spaces, and how accents are stored."""
+    everything = "".join(words)
+    if not everything.isascii() or "\x1a" in everything:
+        words = [unicodedata.normalize("NFC", word.translate(_INVISIBLE)) for word in words]
+    return list(map(str.strip, words))
+
+
+def is_number(word: str) -> bool:
+    """Whether a word is a number, in any country's spelling."""
+    return bool(_NUMBER.fullmatch(word))
+
+
+def whole_value(word: str) -> int | None:
+    """The integer that a word spells, if any.
+
+    >>> [whole_value(word) for word in ("12", "12.0", "1.2e+01", "1.5", "x")]
+    [12, 12, 12, None, None]
+    """
+    if not _DECIMAL.fullmatch(word):
+        return None
+    value = Decimal(word.replace(",", "."))
+    return int(value) if value == int(value) else None
+
+
+def shape(word: str) -> str:
+    """The pattern that the members of a series share.
+
+    >>> shape("c12") == shape("c7"), shape("a") == shape("b"), shape("cell") == shape("c7")
+    (True, True, False)
+    """
+    if is_number(word):
+        return "0"
+    return "a" if len(word) == 1 else re.sub(r"\d+", "0", word)
+
+
+def heads_labels(word: str) -> bool:
+    """Whether a word is a usual heading for a clustering."""
+    return len(word) < 80 and bool(_LABEL_HEADING.fullmatch(word))
+
+
+def heads_ids(word: str) -> bool:
+    """Whether a word is a usual heading for ids. ``cluster_id`` is not."""
+    return len(word) < 80 and bool(_ID_HEADING.fullmatch(word)) and not heads_labels(word)
+
+
+def is_heading(word: str) -> bool:
+    """Whether a word is a usual heading of either kind."""
+    return heads_labels(word) or heads_ids(word)
+
+
+def is_total(word: str) -> bool:
+    """Whether a word announces a total."""
+    return bool(_TOTAL.fullmatch(word))
+
+
+def as_elements(ids: Sequence[str]) -> tuple[Hashable, ...]:
+    """Ids as elements. Plain integers become ints, as in notation, and ``007`` stays text.
+
+    >>> as_elements(["7", "007", "x"]), as_elements(["1.0", "2.0"])
+    ((7, '007', 'x'), (1, 2))
+    """
+    if all("." in word and whole_value(word) is not None for word in ids):
+        values = tuple(map(whole_value, ids))
+        if len(set(values)) == len(values):
+            return values
+    integer = _INTEGER.fullmatch
+    return tuple([int(word) if word < ":" and integer(word) else word for word in ids])
