@@ -8,7 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from partlat.lattice.errors import OutOfRangeError
+from partlat.lattice import limits
+from partlat.lattice.arrays import Ints, by_first_appearance
+from partlat.lattice.errors import InputError, OutOfRangeError, brief
+from partlat.lattice.ground import GroundSet
 from partlat.lattice.matching import best_matching
 from partlat.lattice.partition import (
     SPELLED_OUT,
@@ -16,8 +19,10 @@ from partlat.lattice.partition import (
     PartitionLike,
     as_partitions,
     format_block,
+    from_codes,
 )
 from partlat.lattice.table import Table
+from partlat.metrics.reporting import Grid, as_html, name_text
 
 _PRINTED = 20  # rows or columns
 
@@ -66,16 +71,21 @@ class Contingency(Table):
         row, column = np.mod(cell, self.shape)
         return int(self.counts[(self.rows == row) & (self.columns == column)].sum())
 
+    def _grid(self) -> Grid:
+        named = zip(self.row_names, self.tolist(), strict=True)
+        rows = [(name_text(name), *map(str, counts)) for name, counts in named]
+        return Grid(("", *map(name_text, self.column_names)), rows, ">" * (self.shape[1] + 1))
+
     def __repr__(self) -> str:
         if max(self.shape) > _PRINTED:
             return (
                 f"<Contingency of {self.n:,} elements: {self.shape[0]:,} by {self.shape[1]:,} "
                 f"blocks, {len(self.counts):,} non-empty cells>"
             )
-        named = zip(self.row_names, self.tolist(), strict=True)
-        lines = [["", *map(str, self.column_names)], *([str(r), *map(str, c)] for r, c in named)]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        return "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
+        return self._grid().text(indent="")
+
+    def _repr_html_(self) -> str | None:
+        return None if max(self.shape) > _PRINTED else as_html([self._grid()])
 
 
 def display_names(partition: Partition) -> tuple[Hashable, ...]:
@@ -94,3 +104,59 @@ def contingency(a: PartitionLike, b: PartitionLike) -> Contingency:
     cd    1  1
     """
     return Contingency(*as_partitions(a, b))
+
+
+def from_table(counts: Any) -> tuple[Partition, Partition]:
+    """The two partitions of 1 to n that have these counts, with the first in the rows.
+
+    ``counts`` is a list of rows, an array, a scipy sparse array, or a DataFrame, whose index and
+    columns then name the blocks. Empty rows and columns are left out.
+
+    >>> a, b = from_table([[2, 0], [1, 1]])
+    >>> a, b
+    (Partition('12|34'), Partition('123|4'))
+    """
+    rows, columns, cells = _read_cells(counts)
+    limits.ARRAY_ENTRIES.check(sum(cells.tolist()))
+    ground, sides = GroundSet.read(int(cells.sum())), []
+    for axis, lines in enumerate((rows, columns)):
+        codes, starts = by_first_appearance(lines)
+        names = lines[starts].tolist()
+        if isinstance(counts, Contingency):
+            names = [(counts.row_names, counts.column_names)[axis][i] for i in names]
+        elif hasattr(counts, "iloc"):
+            names = counts.axes[axis][names].tolist()
+        sides.append(from_codes(ground, np.repeat(codes, cells), None, tuple(names)))
+    return sides[0], sides[1]
+
+
+def _read_cells(counts: Any) -> tuple[Ints, Ints, Ints]:
+    """The row, column and count of each non-empty cell, checked."""
+    if isinstance(counts, Table):
+        return counts.rows, counts.columns, counts.counts
+    if hasattr(counts, "tocoo"):
+        sparse = counts.tocoo(copy=True)
+        sparse.sum_duplicates()
+        rows, columns, cells = sparse.row, sparse.col, sparse.data.astype(float)
+    else:
+        try:
+            dense = np.asarray(counts, dtype=float)
+        except (TypeError, ValueError, OverflowError):
+            dense = np.empty(0)
+        if dense.ndim != 2:
+            raise InputError(
+                f"a table is rows of counts, all of one length, such as [[70, 2], [52, 12]], "
+                f"not {brief(counts)}"
+            )
+        rows, columns = np.nonzero(dense)
+        cells = dense[rows, columns]
+    for k in np.flatnonzero(~np.isfinite(cells) | (cells < 0) | (cells != np.floor(cells)))[:1]:
+        raise InputError(
+            f"the table has {cells[k]:g} in row {rows[k]}, column {columns[k]}; "
+            "a count is a whole number, 0 or more"
+        )
+    if not cells.any():
+        raise InputError("a partition needs at least one element, and the table has none")
+    limits.ARRAY_ENTRIES.check(int(cells.max()))
+    kept = cells > 0
+    return rows[kept], columns[kept], cells[kept].astype(np.int64)

@@ -24,7 +24,12 @@ def entropy(t: Statistics) -> Number:
 
 
 @built_in(
-    formula="I", direction="higher", best=None, range=(0, inf), unit=NATS, source="Shannon 1948"
+    formula="I",
+    direction="higher",
+    best=None,
+    range=(0, inf),
+    unit=NATS,
+    source="Wu, Xiong and Chen 2009",
 )
 def mutual_information(t: Statistics) -> Number:
     """What a point's block in one tells of its block in the other."""
@@ -64,7 +69,7 @@ def normalized_vi(t: Statistics) -> Number:
     return t.ratio(vi(t), 2 * t.information + vi(t))
 
 
-@built_in(formula="1 − I/Hab", source=f"Rajski 1961; the normalised VI of {_VINH}")
+@built_in(formula="1 − I/Hab", source=f"the normalised VI of {_VINH}")
 def rajski(t: Statistics) -> Number:
     """VI as a share of the joint entropy: independent partitions score 1."""
     return t.ratio(vi(t), t.information + vi(t))

@@ -24,7 +24,7 @@ def micro_average_precision(t: Statistics) -> Number:
     return purity(t)
 
 
-@built_in(formula="1 − γ/n", symmetric=False, source="Goodman and Kruskal 1954")
+@built_in(formula="1 − γ/n", symmetric=False, source=_WU)
 def goodman_kruskal(t: Statistics) -> Number:
     """The share of points outside their cluster's largest class."""
     return t.ratio(t.n - t.column_maxima, t.n)
@@ -34,7 +34,7 @@ def goodman_kruskal(t: Statistics) -> Number:
     formula="Σᵢ (aᵢ/n) · maxⱼ 2nᵢⱼ/(aᵢ + bⱼ)",
     direction="higher",
     symmetric=False,
-    source="Larsen and Aone 1999",
+    source=_WU,
 )
 def f_measure(t: Statistics) -> Number:
     """Each class's best F-score against any cluster, averaged over the points."""
@@ -69,7 +69,7 @@ def normalized_classification_error(t: Statistics) -> Number:
 @built_in(
     formula="the harmonic mean of Σ nᵢⱼ²/(n·aᵢ) and Σ nᵢⱼ²/(n·bⱼ)",
     direction="higher",
-    source="Bagga and Baldwin 1998",
+    source="the standard definition",
 )
 def bcubed(t: Statistics) -> Number:
     """The F-score of precision and recall, each averaged over the points."""

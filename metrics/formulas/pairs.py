@@ -7,7 +7,7 @@ from partlat.metrics.numbers.deciding import Number
 from partlat.metrics.registry import built_in
 from partlat.metrics.statistics import Statistics
 
-_NORMALISED = "Wu, Xiong and Chen 2009"
+_WU = "Wu, Xiong and Chen 2009"
 
 
 @built_in(formula="(M − d)/M", direction="higher", source="Rand 1971")
@@ -33,19 +33,19 @@ def _chance_disagreements(t: Statistics) -> Number:
     return ma * (t.pairs - mb) + mb * (t.pairs - ma)
 
 
-@built_in(formula="m/(ma + mb − m)", direction="higher", source="Jaccard 1901")
+@built_in(formula="m/(ma + mb − m)", direction="higher", source=_WU)
 def jaccard(t: Statistics) -> Number:
     """Of the pairs that either puts together, the share that both do."""
     return t.ratio(t.pairs_in_both, t.pairs_in_both + t.disagreements)
 
 
-@built_in(formula="d/(ma + mb − 2e)", range=(0, 1.5), source=_NORMALISED)
+@built_in(formula="d/(ma + mb − 2e)", range=(0, 1.5), source=_WU)
 def normalized_jaccard(t: Statistics) -> Number:
     """The pairs in dispute, over the number that chance would give."""
     return t.ratio(t.pairs * t.disagreements, _chance_disagreements(t))
 
 
-@built_in(formula="2m/(ma + mb)", direction="higher", source="Dice 1945")
+@built_in(formula="2m/(ma + mb)", direction="higher", source="the standard definition")
 def dice(t: Statistics) -> Number:
     """The harmonic mean of precision and recall on pairs: their F-score."""
     return t.ratio(2 * t.pairs_in_both, t.pairs_in_rows + t.pairs_in_columns)
@@ -68,7 +68,7 @@ def fowlkes_mallows(t: Statistics) -> Number:
     direction="higher",
     range=(-1, 1),
     undefined=0,
-    source=_NORMALISED,
+    source=_WU,
 )
 def adjusted_fowlkes_mallows(t: Statistics) -> Number:
     """The Fowlkes–Mallows index beyond chance: random labels score about 0."""
@@ -81,7 +81,7 @@ def adjusted_fowlkes_mallows(t: Statistics) -> Number:
     direction="higher",
     range=(-1, 1),
     undefined=0,
-    source="Hubert 1977",
+    source=_WU,
 )
 def hubert_gamma(t: Statistics) -> Number:
     """The correlation, over pairs, between being together in one and in the other."""
@@ -93,7 +93,7 @@ def _variances(t: Statistics) -> Number:
     return (ma * (t.pairs - ma)) * (mb * (t.pairs - mb))
 
 
-@built_in(formula="(M − 2d)/M", direction="higher", range=(-1, 1), source="Hubert 1977")
+@built_in(formula="(M − 2d)/M", direction="higher", range=(-1, 1), source=_WU)
 def hubert_gamma2(t: Statistics) -> Number:
     """The share of pairs agreed on, less the share in dispute."""
     return t.ratio(t.pairs - 2 * t.disagreements, t.pairs)
@@ -102,7 +102,7 @@ def hubert_gamma2(t: Statistics) -> Number:
 @built_in(
     formula="arccos(hubert_gamma)/π",
     undefined=Fraction(1, 2),
-    source="Gösgens, Tikhonov and Prokhorenkova 2021",
+    source="the standard definition",
 )
 def correlation_distance(t: Statistics) -> Number:
     """The correlation over pairs, as an angle: random labels score about 1/2."""
@@ -114,14 +114,14 @@ def correlation_distance(t: Statistics) -> Number:
     range=(0, inf),
     undefined=inf,
     symmetric=False,
-    source="Jardine and Sibson 1971",
+    source=_WU,
 )
 def minkowski(t: Statistics) -> Number:
     """The root of the pairs in dispute, over those together in the reference."""
     return t.sqrt(t.ratio(t.disagreements, t.pairs_in_rows))
 
 
-@built_in(formula="d/(ma + mb − 2e)", range=(0, 1.5), source=_NORMALISED)
+@built_in(formula="d/(ma + mb − 2e)", range=(0, 1.5), source=_WU)
 def normalized_minkowski(t: Statistics) -> Number:
     """The squared Minkowski score, over the one that chance would give."""
     return normalized_jaccard(t)

@@ -1,0 +1,52 @@
+"""Several clusterings at once, however users hold them."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+
+from partlat.lattice.errors import InputError, brief, some
+from partlat.lattice.partition import Partition, PartitionLike, as_partitions
+
+
+def with_names(given: Any) -> tuple[list[Hashable], list[PartitionLike]]:
+    """Split a dict, a DataFrame (by columns), an array (by rows) or a list into names and members.
+
+    >>> with_names({"k=2": "ab|c"}), with_names(["ab|c", "a|bc"])[0]
+    ((['k=2'], ['ab|c']), [0, 1])
+    """
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        raise InputError(f"expected several partitions, as a list or a dict, not {brief(given)}")
+    pairs = list(given.items() if hasattr(given, "items") else enumerate(given))
+    if not pairs:
+        raise InputError("expected several partitions, and there are none")
+    if isinstance(pairs[0][1], int | float | np.number):
+        raise InputError(
+            f"expected several partitions, but {brief(given)} holds the labels of one; "
+            "put it in a list"
+        )
+    names = [name for name, _ in pairs]
+    if len(set(names)) < len(names):
+        repeats = {name: None for i, name in enumerate(names) if name in names[:i]}
+        raise InputError(f"two clusterings are called {some(repeats)}; rename one")
+    return names, [member for _, member in pairs]
+
+
+def aligned_to(first: Partition, name: Hashable, member: PartitionLike) -> Partition:
+    """A member over the elements of ``first``, with its name in any complaint."""
+    try:
+        return as_partitions(first, member)[1]
+    except InputError as error:
+        raise type(error)(f"clustering {brief(name)}: {error}") from None
+
+
+def all_aligned(names: list[Hashable], members: list[PartitionLike]) -> list[Partition]:
+    """The members as Partitions of the same elements, in one order."""
+    try:
+        return as_partitions(*members)
+    except InputError:
+        # Only now is it worth finding out which one is at fault.
+        first = Partition(members[0])
+        for name, member in zip(names, members, strict=True):
+            aligned_to(first, name, member)
+        raise
