@@ -16,8 +16,8 @@ from matplotlib.figure import Figure
 from partlat.lattice import limits
 from partlat.lattice.errors import InputError, brief
 from partlat.viz import fonts
+from partlat.viz.render.formats import DPI
 
-DPI = 200
 _SETTINGS = {
     "font.family": fonts.FAMILY,
     "text.parse_math": False,  # a name with dollar signs is not a formula

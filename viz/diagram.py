@@ -1,0 +1,109 @@
+"""Hasse diagrams, with results highlighted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from partlat.lattice.io.saving import PathLike, write_file
+from partlat.metrics.scorer import MeasureLike
+from partlat.viz.drawing import Drawing
+from partlat.viz.layout.page import compose
+from partlat.viz.picture import Picture
+from partlat.viz.render.formats import DPI, FORMATS, suffix_of
+from partlat.viz.request import Request, read_size, scenes_of, split_arguments
+from partlat.viz.teaching.slides import Slides
+
+
+class Diagram(Picture):
+    """A Hasse diagram, made by ``draw``. It is immutable, and shows itself in a notebook.
+
+    >>> d = draw("abc").highlight(["abc", "a|bc", "a|b|c"], label="a maximal chain")
+    >>> [str(node.partition) for node in d.nodes if node.highlighted]
+    ['abc', 'a|bc', 'a|b|c']
+    """
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        (self._scene,) = scenes_of([request])
+        if request.size is not None:
+            self._drawing  # noqa: B018 (a size that is too small is refused here, not at the save)
+
+    @cached_property
+    def _drawing(self) -> Drawing:
+        return compose([self._scene], self._request.size)[0]
+
+    def highlight(self, result: Any, label: str | None = None) -> Diagram:
+        """A new diagram that also shows a result, or a list of partitions as a chain.
+
+        ``label`` names it in the legend.
+        """
+        results = (*self._request.results, (_kept(result), label))
+        return Diagram(replace(self._request, results=results))
+
+    def steps(self) -> Slides:
+        """The highlights revealed a step at a time, with every node in one place throughout.
+
+        >>> import partlat
+        >>> len(draw(partlat.geodesics("ab|cd", "ac|bd")).steps())
+        7
+        """
+        return Slides(self._scene, self._request.size)
+
+    def save(self, path: PathLike, *, dpi: float = DPI) -> Path:
+        """Write the format that the suffix names. If that fails, an old file stays as it was.
+
+        The formats are .svg, .pdf, .png (at ``dpi``), .tex (a whole document), .tikz (to input),
+        .dot, and .html, which is the explorer opened on this diagram.
+        """
+        if suffix_of(path, (*FORMATS, ".html")) != ".html":
+            return super().save(path, dpi=dpi)
+        from partlat.viz.web.page import diagram_page
+
+        return write_file(path, diagram_page(self))
+
+
+def _kept(result: Any) -> Any:
+    """A result is read more than once, so an iterator is listed."""
+    return list(result) if isinstance(result, Iterator) else result
+
+
+def draw(
+    lattice: Any,
+    *results: Any,
+    metric: MeasureLike | None = None,
+    base: float | None = None,
+    height: str = "rank",
+    nodes: str = "label",
+    edge_labels: str | None = None,
+    focus: bool | None = None,
+    theme: str = "light",
+    size: str | float | tuple[float, float] | None = None,
+    title: str | None = None,
+) -> Diagram:
+    """Draw a Lattice, given as itself, its elements or its size, and highlight some results.
+
+    A result alone is drawn on its lattice if that is readable, and otherwise on its own. Two or
+    three clusterings are drawn with their common refinements.
+
+    - ``metric`` and ``base`` give heights and weights. They default to the first result's.
+    - ``height`` is "rank", or "metric" for the distance from the top.
+    - ``nodes`` is "label", "glyph", "both" or "blank".
+    - ``edge_labels`` is "exact" or "decimal". Among highlights, only those edges get one.
+    - ``focus`` leaves out all but the highlights. By default it does so when the rest is too dense.
+    - ``theme`` is "light", "dark" or "print".
+    - ``size`` is a width, or a width and a height, in inches; or "column", "page" or "slide".
+    - ``title`` replaces the statement of the result; "" leaves it out.
+
+    >>> import partlat
+    >>> d = draw("abcd", partlat.geodesics("ab|cd", "ac|bd"), nodes="both")
+    >>> d.title, len(d.nodes), sum(edge.highlighted for edge in d.edges)
+    ('5 geodesics from ab|cd to ac|bd, each 2 log 2 long', 15, 10)
+    """
+    home, shown = split_arguments(_kept(lattice), list(map(_kept, results)))
+    labelled = tuple((result, None) for result in shown)
+    options = metric, base, height, nodes, edge_labels, focus, theme, read_size(size), title
+    return Diagram(Request(home, labelled, *options))

@@ -1,0 +1,166 @@
+"""The Hasse diagram itself, once its nodes are placed: lines, nodes and weights."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from partlat.lattice.arrays import Floats
+from partlat.metrics.numbers.quantity import Quantity
+from partlat.viz.drawing import Box, Edge, Item, Node, Stroke
+from partlat.viz.layout.curves import flattened
+from partlat.viz.layout.nodes import Faces
+from partlat.viz.layout.routing import MARGIN, Route, Router
+from partlat.viz.layout.styles import LIT_WIDTH
+from partlat.viz.layout.weights import Line, label_places, label_size
+from partlat.viz.scene import Scene
+from partlat.viz.words import Words, value_words
+
+Pair = tuple[int, int]  # the finer node first
+_ALL_ROUTED = 60  # nodes; past this, faint edges run straight, behind the nodes
+_MOST_LABELS = 200
+_SPACING = LIT_WIDTH + 0.7  # between highlights that share an edge
+_LETTERS = "αβγδεζηθκλμνξπρστφχψω"
+
+
+@dataclass
+class Body:
+    """A diagram without its title, axis and legend."""
+
+    layers: dict[str, list[Item]] = field(default_factory=lambda: defaultdict(list))
+    nodes: list[Node] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+    key: list[tuple[Words, Quantity]] = field(default_factory=list)
+    """The letters that stand for weights too long to write on their edges."""
+    unlabelled: int = 0
+    """The number of weights for which there was no room."""
+
+    @property
+    def bounds(self) -> Floats:
+        """The least x and y, and the greatest."""
+        points = []
+        for item in (item for items in self.layers.values() for item in items):
+            if isinstance(item, Box) and not item.owner:
+                points += [
+                    (item.x + s * item.width / 2, item.y + s * item.height / 2) for s in (-1, 1)
+                ]
+            elif isinstance(item, Stroke) and len(item.curve) > 2 and not item.owner:
+                points += flattened(item.curve)
+        return np.concatenate([np.min(points, axis=0), np.max(points, axis=0)])
+
+
+def users_of(scene: Scene) -> dict[Pair, dict[int, Quantity | None]]:
+    """For each highlighted line, the highlights that run along it, with any length to write."""
+    users: dict[Pair, dict[int, Quantity | None]] = defaultdict(dict)
+    index, members = scene.graph.index, scene.graph.members
+    for number, highlight in enumerate(scene.highlights):
+        for start, end, length in highlight.links:
+            a, b = sorted((index[start], index[end]), key=lambda i: (-len(members[i]), i))
+            users[a, b][number] = length
+    return users
+
+
+def routes_for(scenes: list[Scene], boxes: Floats) -> dict[Pair, Route]:
+    """A route for each edge and chord of scenes whose nodes stand in the same places."""
+    graph, uses = scenes[0].graph, [users_of(scene) for scene in scenes]
+    lit = dict.fromkeys(pair for users in uses for pair in users)
+    shared = max((len(one) for users in uses for one in users.values()), default=1)
+    router = Router(boxes, min(MARGIN + (shared - 1) * _SPACING / 2, 4.4))
+    pairs = list(lit | dict.fromkeys(graph.edges))
+    bend = [len(boxes) <= _ALL_ROUTED or pair in lit for pair in pairs]
+    routes = dict(zip(pairs, router.routes(pairs, bend), strict=True))
+    for a, b in lit.keys() - set(graph.edges):
+        # A chord between neighbours in a row would be too short to see or to label.
+        if abs(boxes[a, 1] - boxes[b, 1]) < boxes[a, 3] and abs(boxes[a, 0] - boxes[b, 0]) < 160:
+            routes[a, b] = router.bent(a, b)
+    return routes
+
+
+def body_of(
+    scene: Scene, faces: Faces, boxes: Floats, routes: dict[Pair, Route], lettered: bool
+) -> Body:
+    """Draw a scene. With ``lettered``, each distinct weight is written as a letter."""
+    body, graph, users = Body(), scene.graph, users_of(scene)
+    is_edge, plain = set(graph.edges), "faded edge" if scene.readings else "edge"
+    lines: list[Line] = []
+    looks: list[tuple[str, tuple[str, str]]] = []
+    letters: dict[Quantity, Words] = {}
+    for a, b in dict.fromkeys((*graph.edges, *users)):
+        route, names, here = routes[a, b], (f"p{a}", f"p{b}"), users.get((a, b), {})
+        curve = route.curve()
+        points = tuple(flattened(curve))
+        if (a, b) in is_edge:
+            body.edges.append(Edge(graph.members[a], graph.members[b], points, bool(here)))
+        if not here:
+            body.layers["edges"].append(Stroke(plain, curve, ends=names))
+        for k, number in enumerate(here):
+            spacing = min(_SPACING, 3 * _SPACING / len(here))
+            beside = route.curve((k - (len(here) - 1) / 2) * spacing)
+            body.layers["highlights"].append(Stroke(f"highlight {number + 1}", beside, ends=names))
+        length = next((length for length in here.values() if length is not None), None)
+        # Among highlights, the weights of faded edges would only be clutter.
+        if length is None and scene.edge_labels and (here or not users):
+            length = scene.scorer.quantity(scene.scorer(graph.members[a], graph.members[b]))
+        words = None if length is None else value_words(length, scene.edge_labels != "decimal")
+        if length is not None and lettered and len(letters) < len(_LETTERS):
+            letters.setdefault(length, Words.plain(_LETTERS[len(letters)]))
+        lines.append(Line(points, bool(here) or not users, letters.get(length, words)))  # type: ignore[arg-type]
+        looks.append((f"highlight {min(here) + 1} weight" if here else "weight", names))
+    _add_weights(body, lines, looks, boxes)
+    body.key = [(letter, length) for length, letter in letters.items()]
+    _add_nodes(body, scene, faces, boxes)
+    return body
+
+
+def _add_weights(
+    body: Body, lines: list[Line], looks: list[tuple[str, tuple[str, str]]], boxes: Floats
+) -> None:
+    wanted = sum(line.label is not None for line in lines)
+    places = label_places(lines, boxes) if 0 < wanted <= _MOST_LABELS else {}
+    body.unlabelled = wanted - len(places)
+    for i, centre in sorted(places.items()):
+        words, (style, ends) = lines[i].label or Words(), looks[i]
+        body.layers["weights"].append(Box(style, *centre, *label_size(words), (words,), on=ends))
+
+
+def _add_nodes(body: Body, scene: Scene, faces: Faces, boxes: Floats) -> None:
+    owners: dict[int, list[int]] = defaultdict(list)
+    anchors, turns, number = set(), set(), 0
+    highlights, index = scene.highlights, scene.graph.index
+    for reading in scene.readings:
+        first, number = number, number + len(reading.highlights)
+        for k in range(first, number):
+            for node in highlights[k].nodes:
+                owners[index[node]].append(k)
+        for anchor in reading.anchors:
+            anchors.add(index[anchor])
+            owners[index[anchor]] = owners[index[anchor]] or [first]
+        if reading.via is not None and index[reading.via] in owners:
+            turns.add(index[reading.via])
+    for i, (member, (x, y)) in enumerate(
+        zip(scene.graph.members, boxes[:, :2].tolist(), strict=True)
+    ):
+        if i in owners:
+            family = f"highlight {owners[i][0] + 1}"
+            style = (
+                f"{family} anchor"
+                if i in anchors
+                else "refinement"
+                if i in turns
+                else f"{family} node"
+            )
+        else:
+            family, style = ("faded", "faded partition") if owners else ("plain", "partition")
+        box = faces.box(i, x, y, style)
+        body.layers["nodes"].append(box)
+        body.layers["glyphs"] += faces.glyph(member, box, family)
+        body.nodes.append(Node(member, x, y, box.width, box.height, i in owners))
+        # A highlight with no lines has only the nodes' outlines to show it by.
+        ringed = [k for k in owners.get(i, [])[1:] if not highlights[k].links]
+        for depth, k in enumerate(ringed[:2], 1):
+            ring = Box(
+                f"highlight {k + 1} ring", x, y, box.width + 5 * depth, box.height + 5 * depth
+            )
+            body.layers["glyphs"].append(replace(ring, owner=box.name))

@@ -1,0 +1,84 @@
+"""The nodes of a diagram: how large each is, and what is drawn inside it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from partlat.lattice.arrays import Floats
+from partlat.lattice.partition import Partition
+from partlat.viz.drawing import LINE_HEIGHT, Box, Item, Stroke
+from partlat.viz.fonts import text_width
+from partlat.viz.glyphs import TONES, Glyphs
+from partlat.viz.layout.styles import LABEL
+from partlat.viz.scene import Scene
+from partlat.viz.words import Words, partition_words, wrapped
+
+_LONGEST_LINE = 130.0
+_PAD = 3.0
+
+
+@dataclass(frozen=True)
+class Faces:
+    """What the nodes show. All are equally tall, so that edges between rows pass none."""
+
+    glyphs: Glyphs
+    has_glyphs: bool
+    labels: list[tuple[Words, ...]]
+    sizes: Floats
+    corner: float
+
+    @classmethod
+    def of(cls, scene: Scene) -> Faces:
+        """Measure a scene's nodes."""
+        members, kind = scene.graph.members, scene.nodes
+        glyphs = Glyphs(members[0].n)
+        labels = []
+        for member in members:
+            name = Words.plain(scene.names.get(member, ""))
+            lines = (
+                [] if kind == "glyph" else wrapped(partition_words(member), _LONGEST_LINE, LABEL)
+            )
+            labels.append((name, *lines) if name and (lines or glyphs.is_bar) else tuple(lines))
+        widths = np.array(
+            [max((text_width(line.text, LABEL) for line in lines), default=0) for lines in labels]
+        )
+        width, height = widths + 11, max(map(len, labels)) * LINE_HEIGHT * LABEL + 2 * _PAD
+        corner, (across, down) = 7.0, glyphs.size
+        if kind == "glyph" and not glyphs.is_bar:
+            height = corner = down + 7
+            width = 0 * widths + height
+        elif kind in ("glyph", "both"):
+            width, height = np.maximum(widths + 9, across + 9), height + down + 2 * glyphs.is_bar
+        elif kind == "blank":  # room for handwriting, and no hint from the width
+            width, height, labels = 0 * widths + width.max() + 8, height + 6, [()] * len(members)
+        sizes = np.column_stack([width, np.full(len(members), height)])
+        return cls(glyphs, kind in ("glyph", "both"), labels, sizes, corner)
+
+    def box(self, index: int, x: float, y: float, style: str) -> Box:
+        """A node's outline and label."""
+        width, height = self.sizes[index].tolist()
+        drop = self.has_glyphs * (self.glyphs.size[1] / 2 + self.glyphs.is_bar)
+        return Box(style, x, y, width, height, self.labels[index], drop, f"p{index}")
+
+    def glyph(self, partition: Partition, box: Box, family: str) -> Iterator[Item]:
+        """The glyph inside a node, in one family of styles."""
+        if not self.has_glyphs:
+            return
+        glyphs, x, y = self.glyphs, box.x, box.y
+        if any(self.labels):
+            y += (box.height - glyphs.size[1]) / 2 - _PAD - 2 * glyphs.is_bar
+        if glyphs.is_bar:
+            for k, (middle, width) in enumerate(glyphs.stretches(partition, x)):
+                style = f"{family} block {k % 2 + 1}"
+                yield Box(style, middle, y, width, glyphs.size[1], owner=box.name)
+            return
+        for blob in glyphs.blobs(partition, x, y):
+            if blob.tone:  # a rim parts it from the blob that it lies over
+                yield Stroke("block rim", blob.curve, True, owner=box.name)
+            style = f"{family} block {blob.tone % TONES + 1}"
+            yield Stroke(style, blob.curve, True, owner=box.name)
+        for dot in glyphs.dots(x, y):
+            yield Box(f"{family} dot", *dot, glyphs.dot, glyphs.dot, owner=box.name)

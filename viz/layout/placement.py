@@ -1,0 +1,109 @@
+"""Where the nodes stand: spread along their rows, at heights by rank or by metric."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cmp_to_key
+
+import numpy as np
+from numpy.typing import NDArray
+
+from partlat.lattice.arrays import Floats
+from partlat.lattice.errors import InputError
+from partlat.lattice.partition import short
+from partlat.metrics.numbers.deciding import Number
+from partlat.metrics.scorer import Scorer
+from partlat.viz.layout.ordering import Rows
+from partlat.viz.scene import Graph
+
+GAP = 12.0  # between neighbours in a row: room for one line to pass
+LEAST_CHANNEL = 22.0  # between rows
+
+
+@dataclass(frozen=True)
+class Levels:
+    """The distinct distances from the top, ascending, and each member's place among them."""
+
+    values: Sequence[Number]
+    places: Sequence[int]
+
+    @classmethod
+    def of(cls, graph: Graph, scorer: Scorer) -> Levels:
+        """Measure every member. The number layer decides which are level."""
+        found = [scorer(graph.lattice.top, member) for member in graph.members]
+        for member, value in zip(graph.members, found, strict=True):
+            if not np.isfinite(float(value)):
+                raise InputError(
+                    f"{short(member)} is infinitely far from the top under {scorer.title}; "
+                    "take heights by rank"
+                )
+        values: list[Number] = []
+        places = [0] * len(found)
+        key = cmp_to_key(scorer.compare)
+        for i in sorted(range(len(found)), key=lambda i: key(found[i])):
+            if not values or scorer.compare(values[-1], found[i]):
+                values.append(found[i])
+            places[i] = len(values) - 1
+        return cls(values, places)
+
+    @property
+    def depths(self) -> Floats:
+        """How far down each member is, from 0 for the highest to 1 for the lowest."""
+        floats = np.array([float(value) for value in self.values])
+        return np.asarray((floats - floats[0]) / (np.ptp(floats) or 1))[list(self.places)]
+
+
+def rank_depths(rows: Rows) -> Floats:
+    """Depths from 0 to 1, with the rows evenly spaced."""
+    depths = np.zeros(sum(map(len, rows)))
+    for number, row in enumerate(rows):
+        depths[row] = number / max(len(rows) - 1, 1)
+    return depths
+
+
+def least_width(rows: Rows, sizes: Floats) -> float:
+    """The width of the fullest row, with its nodes evenly spaced."""
+    return max(len(row) * (float(sizes[row, 0].max()) + GAP) for row in rows) - GAP
+
+
+def natural_span(graph: Graph, sizes: Floats, width: float, depths: Floats) -> float:
+    """How far the highest node should be above the lowest, for a shape that reads well."""
+    tall, channels = float(sizes[:, 1].max()), len(graph.rows) - 1
+    span = max(0.52 * width, channels * (tall + (44 if channels <= 5 else 28)))
+    span = min(span, channels * (tall + 40 + 0.2 * width))
+    drops = np.array([abs(depths[a] - depths[b]) for a, b in graph.edges] + [1.0])
+    # The shortest edge needs room to be seen, but must not make a tower of the whole.
+    return float(np.clip((tall + LEAST_CHANNEL) / drops[drops > 1e-9].min(), span, 1.7 * span))
+
+
+def placed(rows: Rows, sizes: Floats, width: float, depths: Floats, span: float) -> Floats:
+    """Each node as (x, y, half its width, half its height), about x = 0 and below y = 0."""
+    x, fullest = np.zeros(len(sizes)), max(map(len, rows))
+    for row in rows:
+        wide = float(sizes[row, 0].max())
+        # Shorter rows are spaced out more, which rounds the outline and steepens the edges.
+        room = (width + GAP) * (len(row) / fullest) ** 0.5 / len(row)
+        step = max(wide + GAP, min(room, (width - wide) / max(len(row) - 1, 1)))
+        x[row] = (np.arange(len(row)) - (len(row) - 1) / 2) * step
+    y = -depths * span
+    level = abs(y[:, None] - y) < (sizes[:, 1, None] + sizes[:, 1]) / 2 + GAP * 0.75
+    return np.column_stack([separated(x, sizes[:, 0] + GAP, level), y, sizes / 2])
+
+
+def separated(wanted: Floats, sizes: Floats, clashing: NDArray[np.bool_]) -> Floats:
+    """Positions on a line, near those wanted, at which no two clashing things overlap.
+
+    Pushing everything one way keeps the order and the spacing, and so does pushing it the other
+    way. So their mean does too, and it leans to neither side.
+    """
+    order = np.argsort(wanted, kind="stable")
+
+    def pushed(x: Floats, ranks: list[int]) -> Floats:
+        x, done = x.copy(), np.zeros(len(x), dtype=bool)
+        for i in ranks:
+            x[i] = (x + (sizes + sizes[i]) / 2).max(initial=x[i], where=done & clashing[i])
+            done[i] = True
+        return x
+
+    return (pushed(wanted, order.tolist()) - pushed(-wanted, order[::-1].tolist())) / 2

@@ -1,0 +1,144 @@
+"""Routes between nodes that touch no other node."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from partlat.lattice.arrays import Floats
+from partlat.viz.drawing import Curve, Point
+from partlat.viz.layout.curves import beside, flattened, meets, padded, rounded, segments
+
+MARGIN = 3.0  # between a route and a node that it passes
+_REACHES = (200.0, 36.0, 18.0, 9.0, 4.0)  # how widely to round a corner, the widest first
+
+
+@dataclass(frozen=True)
+class Route:
+    """The corners of a line from one node to another, and how widely they are rounded."""
+
+    corners: tuple[Point, ...]
+    reach: float = 0.0
+
+    def curve(self, offset: float = 0.0) -> Curve:
+        """The line as drawn, or one parallel to it."""
+        return rounded(beside(self.corners, offset), self.reach)
+
+
+class Router:
+    """Routes among boxes, given as rows (x, y, half the width, half the height).
+
+    A line runs from the foot of the upper node to the head of the lower. If something is in the
+    way, it first leaves or arrives vertically, since a node's own column is usually free. Only
+    if that fails does it take the shortest way round the boxes' corners.
+    """
+
+    def __init__(self, boxes: Floats, margin: float = MARGIN) -> None:
+        self._boxes, self._margin = boxes, margin
+        self._uses: dict[tuple[int, int], int] = {}
+
+    def straight(self, a: int, b: int) -> Route:
+        """The direct line, whatever is in its way."""
+        (xa, ya, wa, ha), (xb, yb, wb, hb) = self._boxes[[a, b]].tolist()
+        if abs(ya - yb) > ha + hb:
+            up = math.copysign(1, yb - ya)
+            return Route(((xa, ya + up * ha), (xb, yb - up * hb)))
+        right = math.copysign(1, xb - xa)
+        return Route(((xa + right * wa, ya), (xb - right * wb, yb)))
+
+    def routes(self, pairs: list[tuple[int, int]], bend: list[bool]) -> list[Route]:
+        """A route for each pair: a clear one where ``bend`` says so, and otherwise straight."""
+        found = [self.straight(a, b) for a, b in pairs]
+        wanted = [i for i, asked in enumerate(bend) if asked]
+        for start in range(0, len(wanted), 256):
+            some = wanted[start : start + 256]
+            lines = segments([found[i].corners for i in some])
+            blocked = meets(lines, padded(self._boxes, self._margin / 2))
+            for i, row in zip(some, blocked, strict=True):
+                row[list(pairs[i])] = False
+                if row.any():
+                    found[i] = self.bent(*pairs[i])
+        return found
+
+    def bent(self, a: int, b: int) -> Route:
+        """A smooth and clear route that is not the direct one."""
+        walls = padded(self._boxes, self._margin)
+        walls[[a, b]] = padded(self._boxes[[a, b]], -0.5)
+        shapes = list(self._shapes(a, b))
+        if shapes:
+            corners = np.array(shapes)
+            low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
+            centres, halves = walls[:, :2], walls[:, 2:]
+            near = walls[((centres + halves > low) & (centres - halves < high)).all(axis=1)]
+            lines = np.concatenate([corners[:, :-1], corners[:, 1:]], axis=2).reshape(-1, 4)
+            clear = np.flatnonzero(~meets(lines, near).reshape(len(shapes), -1).any(axis=1))
+            # A slightly longer stem often allows a much softer bend.
+            for reach, i in itertools.product(_REACHES[1:], clear[:4].tolist()):
+                route = Route(tuple(dict.fromkeys(shapes[i])), reach)
+                if self._is_clear(route, near):
+                    return self._softest(route.corners, near)
+        return self._softest(self._round_corners(a, b, walls), walls)
+
+    def _shapes(self, a: int, b: int) -> Iterator[tuple[Point, ...]]:
+        """Lines with a vertical stem at each end, the shortest stems first."""
+        (xa, ya, _, ha), (xb, yb, _, hb) = self._boxes[[a, b]].tolist()
+        room = abs(ya - yb) - ha - hb
+        if room > 2 * self._margin:
+            up = math.copysign(1, yb - ya)
+            start, end = ya + up * ha, yb - up * hb
+            stems = [(s, total - s) for total in range(1, 11) for s in range(total + 1)]
+            for first, last in stems:
+                turns = start + up * room * first / 10.5, end - up * room * last / 10.5
+                yield (xa, start), (xa, turns[0]), (xb, turns[1]), (xb, end)
+            return
+        # Level nodes are joined by an arc, deeper for a longer one so that arcs stay apart.
+        depth = 8 + self._margin + 1.3 * math.sqrt(abs(xb - xa))
+        for extra, side in itertools.product((1, 0.7, 1.5, 0.45, 2.2), (-1, 1)):
+            start, end = ya + side * ha, yb + side * hb
+            y = side * (max(side * start, side * end) + depth * extra)
+            for lean in (0.2 * (xb - xa), 0.0):
+                yield (xa, start), (xa + lean, y), (xb - lean, y), (xb, end)
+
+    def _is_clear(self, route: Route, walls: Floats) -> bool:
+        return not meets(segments([flattened(route.curve())]), padded(walls, -0.5)).any()
+
+    def _softest(self, corners: tuple[Point, ...], walls: Floats) -> Route:
+        routes = (Route(corners, reach) for reach in _REACHES)
+        return next((r for r in routes if self._is_clear(r, walls)), Route(corners, 2.0))
+
+    def _round_corners(self, a: int, b: int, walls: Floats) -> tuple[Point, ...]:
+        """The shortest line by way of boxes' corners, taking in boxes as they get in the way."""
+        from scipy.sparse.csgraph import dijkstra
+
+        sides = np.array([(0, 1), (0, -1), (1, 0), (-1, 0)])
+        diagonals = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
+        ports = np.vstack([self._boxes[i, :2] + sides * self._boxes[i, 2:] for i in (a, b)])
+        known = [a, b]
+        while True:
+            boxes = padded(self._boxes[known], self._margin + 1.5)
+            points = np.vstack([ports, *(box[:2] + diagonals * box[2:] for box in boxes)])
+            i, j = np.triu_indices(len(points), 1)
+            lines = np.hstack([points[i], points[j]])
+            # A toll at each corner keeps bends few, and a busy corner's keeps routes apart.
+            keys = [(box, corner) for box in known for corner in range(4)]
+            tolls = np.array([0] * 8 + [5 + 12 * self._uses.get(key, 0) for key in keys])
+            lengths = np.zeros((len(points), len(points)))
+            open_ = ~meets(lines, walls[known]).any(axis=1)
+            lengths[i, j] = open_ * (np.hypot(*(points[i] - points[j]).T) + tolls[i] + tolls[j])
+            far, before, _ = dijkstra(
+                lengths, False, np.arange(4), return_predecessors=True, min_only=True
+            )
+            path = [4 + int(np.argmin(far[4:8]))]
+            if math.isinf(far[path[0]]):
+                return self.straight(a, b).corners
+            while before[path[-1]] >= 0:
+                path.append(int(before[path[-1]]))
+            line = tuple((x, y) for x, y in points[path[::-1]].tolist())
+            blocking = np.flatnonzero(meets(segments([line]), walls).any(axis=0)).tolist()
+            if not blocking:
+                for key in (keys[point - 8] for point in path if point >= 8):
+                    self._uses[key] = self._uses.get(key, 0) + 1
+                return line
+            known += blocking

@@ -1,0 +1,56 @@
+"""Places for the labels on edges, where they collide with nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from partlat.lattice.arrays import Floats
+from partlat.viz.drawing import Point
+from partlat.viz.fonts import text_width
+from partlat.viz.layout.curves import meets, overlaps, padded, segments
+from partlat.viz.layout.styles import WEIGHT
+from partlat.viz.words import Words
+
+# Shares of the way along a line, from its middle outward.
+_SHARES = 0.5 + np.array(sorted(np.linspace(-0.44, 0.44, 45), key=abs))
+
+
+@dataclass(frozen=True)
+class Line:
+    """A drawn line. A label may hide part of a faint one, if it must, but never of a firm one."""
+
+    points: Sequence[Point]
+    firm: bool
+    label: Words | None = None
+
+
+def label_size(words: Words) -> tuple[float, float]:
+    """The width and the height of a label with its backing."""
+    return text_width(words.text, WEIGHT) + 5, WEIGHT + 4.5
+
+
+def label_places(lines: Sequence[Line], nodes: Floats) -> dict[int, Point]:
+    """A centre on its own line for each label that has room. The most hemmed in choose first."""
+    pieces = segments([line.points for line in lines])
+    owners = np.repeat(np.arange(len(lines)), [len(line.points) - 1 for line in lines])
+    firm = np.array([line.firm for line in lines], dtype=bool)[owners]
+    options: dict[int, Floats] = {}
+    for i, line in enumerate(lines):
+        if line.label is None:
+            continue
+        points = np.array(line.points)
+        along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points, axis=0).T))])
+        centres = [np.interp(_SHARES * along[-1], along, points[:, axis]) for axis in (0, 1)]
+        boxes = np.column_stack([*centres, np.tile(label_size(line.label), (len(_SHARES), 1)) / 2])
+        crossed = meets(pieces, padded(boxes, 0.5)) & (owners != i)[:, None]
+        free = ~crossed[firm].any(axis=0) & ~overlaps(padded(boxes, 2.5), nodes).any(axis=1)
+        options[i] = boxes[free][np.argsort(crossed.sum(axis=0)[free], kind="stable")]
+    places: dict[int, Point] = {}
+    taken = np.zeros((0, 4))
+    for i in sorted(options, key=lambda i: len(options[i])):
+        boxes = options[i][~overlaps(padded(options[i], 1.5), taken).any(axis=1)]
+        if len(boxes):
+            places[i] = (float(boxes[0, 0]), float(boxes[0, 1]))
+            taken = np.vstack([taken, boxes[0]])
+    return places

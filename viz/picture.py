@@ -1,0 +1,92 @@
+"""What every picture can do: save itself, show itself in a notebook, and go on some axes."""
+
+from __future__ import annotations
+
+import base64
+import html
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from partlat.lattice.io.saving import PathLike, write_files
+from partlat.viz.drawing import POINTS_PER_INCH, Drawing, Edge, Node
+from partlat.viz.render.formats import DPI, Pages, files_for, suffix_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class Picture(ABC):
+    """A picture of one page."""
+
+    @property
+    @abstractmethod
+    def _drawing(self) -> Drawing:
+        """The page, laid out."""
+
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        """Each node's partition, centre and size, in points with y upward."""
+        return self._drawing.nodes
+
+    @property
+    def edges(self) -> tuple[Edge, ...]:
+        """Each edge's two partitions, and its line as drawn."""
+        return self._drawing.edges
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """The width and the height, in inches."""
+        return self._drawing.width / POINTS_PER_INCH, self._drawing.height / POINTS_PER_INCH
+
+    @property
+    def title(self) -> str:
+        """The title, as plain text."""
+        return self._drawing.title
+
+    def save(self, path: PathLike, *, dpi: float = DPI) -> Path:
+        """Write a .svg, .pdf, .png (at ``dpi``), .tex, .tikz or .dot file, whole or not at all."""
+        suffix_of(path)
+        write_files(files_for(path, Pages([self._drawing], dpi)))
+        return Path(path)
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Paint onto matplotlib axes, or onto a new pyplot figure, and return the axes."""
+        from partlat.viz.render.painter import paint
+
+        if ax is None:
+            import matplotlib.pyplot as plt
+
+            ax = plt.figure(figsize=self.size).add_axes((0, 0, 1, 1))
+        paint(self._drawing, ax)
+        return ax
+
+    def _repr_svg_(self) -> str:
+        from partlat.viz.render.painter import svg
+
+        return svg(self._drawing)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.title}>"
+
+
+class Page(Picture):
+    """A picture that is laid out already: one step of some slides, or panels side by side."""
+
+    def __init__(self, drawing: Drawing) -> None:
+        self._page = drawing
+
+    @property
+    def _drawing(self) -> Drawing:
+        return self._page
+
+
+def pages_html(drawings: Sequence[Drawing]) -> str:
+    """Pages for a notebook, as images that flow across its width."""
+    images = (
+        f'<img alt="{html.escape(page.title)}" style="max-width:100%;margin:4px" '
+        f'src="data:image/svg+xml;base64,{base64.b64encode(page._repr_svg_().encode()).decode()}">'
+        for page in map(Page, drawings)
+    )
+    return f"<div>{''.join(images)}</div>"

@@ -1,0 +1,126 @@
+"""Chains, single paths, regions, distances and a few clusterings, as highlights."""
+
+from __future__ import annotations
+
+import itertools
+import string
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import Any
+
+from partlat.lattice import limits
+from partlat.lattice.errors import InputError, count_text, plural
+from partlat.lattice.partition import SPELLED_OUT, Partition
+from partlat.metrics.geometry.paths import members_of
+from partlat.metrics.geometry.regions import Region
+from partlat.metrics.geometry.walk import Path
+from partlat.metrics.measured import Measured
+from partlat.metrics.working import ARROW, Line, bare, equals, joined
+from partlat.viz.highlights import Highlight, Link, Reading
+from partlat.viz.readings.reader import (
+    FOCUS_NODES,
+    Clusterings,
+    Setting,
+    meets_of,
+    register,
+    revealed,
+    sum_line,
+)
+
+
+@register(list)
+def _chain(given: Sequence[Any], setting: Setting) -> Reading:
+    if not given:
+        raise InputError("a chain to highlight needs at least one partition")
+    limits.DRAWING.check(len(given))
+    walk, scorer = members_of(setting.lattice, *given), setting.scorer
+    walk = [partition for partition, _ in itertools.groupby(walk)]
+    if len(walk) == 1:
+        return Reading((walk[0],), (Highlight((walk[0],), (walk[0],)),), (walk[0],))
+    pairs = list(itertools.pairwise(walk))
+    total = scorer.quantity(sum(scorer(a, b) for a, b in pairs))
+    short = len(walk) <= 4 and walk[0].n <= 6
+    route = joined(walk, ARROW) if short else ("chain from ", walk[0], " to ", walk[-1])
+    label = (*route, ", of length ", total)
+    title = ("A chain from ", walk[0], " to ", walk[-1], ", ", bare(total), " long")
+    highlight = Highlight.along(label, itertools.starmap(Link, pairs))
+    stages = revealed(("Start at ", walk[0]), ("start",), walk, scorer)
+    anchors = tuple(walk) if walk[0].n > SPELLED_OUT else (walk[0], walk[-1])
+    return Reading(title, (highlight,), anchors, stages=stages)
+
+
+@register
+def _path(path: Path, setting: Setting) -> Reading:
+    walk, scorer = path.partitions, path._scorer
+    ends = joined((walk[0], walk[-1]), " to ")
+    steps = plural(len(path.steps), "step")
+    title = (f"A path of {steps} from ", *ends, ", ", bare(path._total), " long")
+    label = (
+        f"path under {scorer.title}: ",
+        *sum_line([s._weight.value for s in path.steps], scorer),
+    )
+    highlight = Highlight.along(label, (Link(s.start, s.end) for s in path.steps), walk[0])
+    stages = revealed(("Start at ", walk[0]), ("start",), walk, scorer)
+    return Reading(title, (highlight,), (walk[0], walk[-1]), "start and end", stages, scorer=scorer)
+
+
+@register
+def _region(region: Region, setting: Setting) -> Reading:
+    shown, scorer, omitted = region.partitions, region._scorer, ""
+    if not setting.whole and len(shown) > FOCUS_NODES:
+        centre = region._anchors[0]
+        shown = tuple(sorted(shown, key=lambda p: abs(len(p) - len(centre)))[: FOCUS_NODES // 4])
+        omitted = f"{len(shown)} of the {count_text(len(region))} partitions found are drawn"
+    title = (f"{plural(len(region), 'partition')} ", *region._description)
+    highlight = Highlight((*region._description, f" under {scorer.title}"), shown)
+    label = "centre" if len(region._anchors) == 1 else "the two ends"
+    reading = Reading(title, (highlight,), region._anchors, label, omitted=omitted)
+    return replace(reading, scorer=scorer, within=region.within)
+
+
+@register
+def _measured(measured: Measured, setting: Setting) -> Reading:
+    term, scorer = measured._term, measured._scorer
+    length = scorer.quantity(term.value)
+    links = [Link(term.a, term.b, length)] * (term.a != term.b)
+    highlight = Highlight.along((f"distance under {scorer.title}",), links, term.a)
+    context = meets_of(measured.partitions)
+    title = (term, *equals(length))
+    return Reading(title, (highlight,), measured.partitions, context=context, scorer=scorer)
+
+
+@register
+def _clusterings(given: Clusterings, setting: Setting) -> Reading:
+    shown, scorer = members_of(setting.lattice, *given.partitions), setting.scorer
+    names: dict[Partition, str] = {}
+    if given.names or shown[0].n > SPELLED_OUT:
+        for partition, name in zip(shown, given.names or string.ascii_uppercase, strict=False):
+            names[partition] = f"{names[partition]} = {name}" if partition in names else name
+    shown = list(dict.fromkeys(shown))
+    if len(shown) == 1:
+        same = Highlight(("one partition",), tuple(shown))
+        return Reading(("The clusterings are equal",), (same,), tuple(shown), names=names)
+
+    def link(a: Partition, b: Partition) -> Link:
+        return Link(a, b, scorer.quantity(scorer(a, b)))
+
+    pairs = list(itertools.combinations(shown, 2))
+    direct = [link(a, b) for a, b in pairs]
+    highlights = [Highlight.along((f"distance under {scorer.title}",), direct)]
+    title: Line = (f"{len(shown)} clusterings of {plural(shown[0].n, 'point')}",)
+    via = None
+    if len(shown) == 2:
+        (a, b), via = shown, shown[0] & shown[1]
+        title = ("From ", a, " to ", b, f": {scorer.title}", *equals(scorer.quantity(scorer(a, b))))
+        if via in shown:
+            via = None
+        else:
+            down = (f"{plural(len(via) - len(a), 'split')}, then ",)
+            label = (*down, f"{plural(len(via) - len(b), 'merge')}")
+            highlights.insert(0, Highlight.along(label, [link(a, via), link(via, b)]))
+    if names:
+        for a, b in pairs * (len(shown) > 2):
+            names.setdefault(a & b, f"{names[a]} & {names[b]}")
+    context = (*meets_of(shown), reduce(Partition.common_coarsening, shown))
+    return Reading(title, tuple(highlights), tuple(shown), "", (), via, context, names)

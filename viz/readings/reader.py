@@ -1,0 +1,109 @@
+"""The one door through which a result becomes a Reading, and what the readers share."""
+
+from __future__ import annotations
+
+import itertools
+import string
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce, singledispatch
+from typing import Any
+
+from partlat.lattice import limits
+from partlat.lattice.errors import InputError, brief
+from partlat.lattice.lattices import Lattice
+from partlat.lattice.partition import SPELLED_OUT, Partition
+from partlat.metrics.geometry.paths import PathFamily
+from partlat.metrics.geometry.regions import Region
+from partlat.metrics.numbers.deciding import Number
+from partlat.metrics.scorer import Scorer
+from partlat.metrics.working import PLUS, Line, bare, equals, joined
+from partlat.viz.highlights import Highlight, Link, Reading, Stage, is_cover
+
+FOCUS_NODES = 100  # more than this many are not readable, even with the rest left out
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The picture that a result is read for."""
+
+    scorer: Scorer
+    lattice: Lattice | None = None
+    whole: bool = False
+    """Whether the whole lattice is drawn, so that there is room for all of any answer."""
+
+
+@dataclass(frozen=True)
+class Clusterings:
+    """A few partitions to draw with their common refinements and the distances between them."""
+
+    partitions: tuple[Any, ...]
+    names: tuple[str, ...] = ()
+
+
+@singledispatch
+def _read(result: Any, setting: Setting) -> Reading:
+    if hasattr(result, "reference") and hasattr(result, "candidate"):
+        pair = Clusterings((result.reference, result.candidate), ("reference", "candidate"))
+        return _read(pair, setting)
+    if isinstance(result, Partition | str):
+        return _read([result], setting)
+    if isinstance(result, Iterable):
+        return _read(list(itertools.islice(result, limits.DRAWING.most + 1)), setting)
+    raise InputError(
+        f"cannot highlight {brief(result)}: give geodesics, join paths, a path, a verdict, "
+        "a region or a list of partitions"
+    )
+
+
+register = _read.register
+
+
+def reading_of(result: Any, setting: Setting) -> Reading:
+    """Read a result. Clusterings too long to spell out are given letters."""
+    reading = _read(result, setting)
+    if reading.names or reading.anchors[0].n <= SPELLED_OUT:
+        return reading
+    names = dict(zip(dict.fromkeys(reading.anchors), string.ascii_uppercase, strict=False))
+    return replace(reading, names=names)
+
+
+def sum_line(values: Sequence[Number], scorer: Scorer) -> Line:
+    """``x + y = z``, or only the total when the terms would be too long to read."""
+    total = scorer.quantity(sum(values))
+    terms = [bare(scorer.quantity(value), bracketed=True) for value in values]
+    if len(terms) < 2 or sum(len(term.text) for term in terms) > 56:
+        return (total,)
+    return (*joined(terms, PLUS), *equals(total))
+
+
+def meets_of(partitions: Sequence[Partition]) -> tuple[Partition, ...]:
+    """The common refinements of a few partitions, in pairs and all together."""
+    pairs = itertools.combinations(partitions, 2) if len(partitions) <= 4 else ()
+    return (*(a & b for a, b in pairs), reduce(Partition.common_refinement, partitions))
+
+
+def revealed(
+    title: Line, label: Line, walk: Sequence[Partition], scorer: Scorer
+) -> tuple[Stage, ...]:
+    """A walk's start, and then one more step on each page, with the sum so far."""
+    links = [Link(a, b) for a, b in itertools.pairwise(walk)]
+    lengths = [scorer(link.start, link.end) for link in links]
+    stages = [Stage(title, (Highlight(label, (walk[0],)),))]
+    for k, (a, b, _) in enumerate(links, 1):
+        kind = ("split" if len(b) > len(a) else "merge") if is_cover(a, b) else "go from"
+        heading = (f"Step {k} of {len(links)}: {kind} ", a, " to ", b)
+        so_far = ("so far: ", *sum_line(lengths[:k], scorer))
+        stages.append(Stage(heading, (Highlight.along(so_far, links[:k]),)))
+    return tuple(stages)
+
+
+def scorer_of(result: Any) -> Scorer | None:
+    """The metric that a result was found under, if it has one."""
+    scorer = getattr(result, "_scorer", None)
+    return scorer if isinstance(scorer, Scorer) and scorer.as_distance else None
+
+
+def lattice_named_by(result: Any) -> Lattice | None:
+    """The sub-lattice that a result was kept within, if any."""
+    return result.within if isinstance(result, PathFamily | Region) else None

@@ -1,0 +1,122 @@
+"""Verdicts as highlights: a straight line, a detour beside its shortcut, or an axiom's two sides."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+
+from partlat.lattice.errors import InputError
+from partlat.lattice.partition import Partition
+from partlat.metrics.geometry.paths import geodesics
+from partlat.metrics.numbers.deciding import difference
+from partlat.metrics.scorer import Scorer
+from partlat.metrics.verdict import Side, Verdict
+from partlat.metrics.working import PLUS, Distance, Line, bare, equals, joined, line_text
+from partlat.viz.highlights import Highlight, Link, Reading, Stage, is_cover
+from partlat.viz.readings.reader import Setting, meets_of, register, sum_line
+
+
+@register
+def _verdict(verdict: Verdict, setting: Setting) -> Reading:
+    if not verdict.witness:
+        raise InputError(
+            "this verdict has no witness to draw, since no case stood out; "
+            "work one instance with `on=`, and draw that"
+        )
+    if verdict._legs and verdict._left and verdict._right:
+        return _line(verdict, verdict._left, verdict._right, setting)
+    return _equation(verdict)
+
+
+def _direct(terms: Sequence[Distance], scorer: Scorer) -> list[Link]:
+    return [Link(t.a, t.b, scorer.quantity(t.value)) for t in terms if t.a != t.b]
+
+
+def _along_edges(leg: Distance, scorer: Scorer, setting: Setting) -> list[Link]:
+    """A leg as a path of edges, where one is exactly as long, and otherwise as one link."""
+    if setting.whole and leg.a != leg.b and not is_cover(leg.a, leg.b):
+        try:
+            found = geodesics(leg.a, leg.b, scorer.given, within=setting.lattice, tol=scorer.tol)
+        except InputError:  # not every metric gives the edges lengths
+            return _direct([leg], scorer)
+        if not scorer.compare(found._length, leg.value):
+            return [Link(a, b) for a, b in itertools.pairwise(next(iter(found)).partitions)]
+    return _direct([leg], scorer)
+
+
+def _line(verdict: Verdict, left: Side, right: Side, setting: Setting) -> Reading:
+    scorer, legs = verdict._scorer, verdict._legs
+    points = [legs[0].a, *(leg.b for leg in legs)]
+    is_loop, under = legs != left.terms, f"under {scorer.title}"
+    listed = joined(points[:-1] if is_loop else points, ", ")
+    listed = listed if len(points) <= 7 else (f"{len(set(points))} partitions",)
+    drawn = {leg: _along_edges(leg, scorer, setting) for leg in legs}
+
+    def through(label: Line, some: Sequence[Distance]) -> Highlight:
+        return Highlight.along(label, [link for leg in some for link in drawn[leg]], points[0])
+
+    total = sum_line([term.value for term in left.terms], scorer)
+    if verdict.holds and is_loop:
+        title = (*listed, f" form a closed line {under}")
+        highlights = [through(("a loop that is straight at every corner",), legs)]
+    elif verdict.holds:
+        title = (*listed, f" are collinear {under}")
+        highlights = [through((*total, ", the distance between the ends"), legs)]
+    else:
+        gap = scorer.quantity(difference(left.value, right.value, scorer.tol))
+        title = (*listed, f" are not collinear {under}: the gap is ", bare(gap))
+        highlights = [
+            through(("detour: ", *total), left.terms),
+            Highlight.along(
+                ("shortcut: ", scorer.quantity(right.value)), _direct(right.terms, scorer)
+            ),
+        ]
+        if is_loop:
+            title = (f"Not a closed line {under}: it has a corner at ", left.terms[0].b)
+            rest = [leg for leg in legs if leg not in left.terms]
+            highlights.append(through(("the rest of the loop",), rest))
+
+    question = ("Are ", *listed, " on a closed line?" if is_loop else " collinear?")
+    stages = [Stage(question, (Highlight((), tuple(points)),))]
+    for k, leg in enumerate(legs, 1):
+        so_far = ("so far: ", *sum_line([one.value for one in legs[:k]], scorer))
+        stages.append(
+            Stage((leg, *equals(scorer.quantity(leg.value))), (through(so_far, legs[:k]),))
+        )
+    anchors = tuple(dict.fromkeys(points))
+    label = "in the claim" * any(len(links) > 1 for links in drawn.values())
+    return Reading(
+        title,
+        tuple(highlights),
+        anchors,
+        label,
+        tuple(stages),
+        context=meets_of(anchors),
+        scorer=scorer,
+    )
+
+
+def _equation(verdict: Verdict) -> Reading:
+    """An axiom's instance. Terms over other ground sets, such as a block's, are only named."""
+    scorer, first = verdict._scorer, verdict.witness[0]
+
+    def at_home(partition: Partition) -> bool:
+        return partition.n == first.n and set(partition.elements) == set(first.elements)
+
+    highlights = []
+    for name, side in (("left side", verdict._left), ("right side", verdict._right)):
+        if side is not None:
+            terms = [term for term in side.terms if at_home(term.a)]
+            is_sum = terms == list(side.terms) and 0 < len(terms) <= 3
+            is_sum = is_sum and not scorer.compare(sum(t.value for t in terms), side.value)
+            start = joined(terms, PLUS) if is_sum else (name,)
+            label = (*start, *equals(scorer.quantity(side.value)))
+            ends = [term.a for term in terms]
+            highlights.append(Highlight.along(label, _direct(terms, scorer), *ends))
+    anchors = tuple(dict.fromkeys(filter(at_home, verdict.witness)))
+    if not any(highlight.nodes for highlight in highlights):
+        highlights.append(Highlight((), anchors))
+    heading = verdict.working[0]
+    title = (line_text(heading).rstrip(":."),) if len(heading) == 1 else heading
+    stages = tuple(Stage(title, tuple(highlights[:k])) for k in range(1, len(highlights)))
+    return Reading(title, tuple(highlights), anchors, "witness", stages, scorer=scorer)

@@ -1,0 +1,70 @@
+"""The file formats. A new one is a renderer and an entry here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from partlat.lattice.errors import InputError, unknown
+from partlat.lattice.io.saving import PathLike
+from partlat.viz.drawing import Drawing
+from partlat.viz.render import dot, tikz
+
+DPI = 200
+
+
+@dataclass(frozen=True)
+class Pages:
+    """What is to be saved. With ``overlays``, the pages are steps of one picture."""
+
+    drawings: Sequence[Drawing]
+    dpi: float = DPI
+    overlays: bool = False
+
+
+def _painted(kind: str) -> Callable[[Pages], list[bytes | str]]:
+    def render(pages: Pages) -> list[bytes | str]:
+        from partlat.viz.render import painter  # matplotlib is slow to load
+
+        if kind == "pdf":
+            return [painter.pdf(pages.drawings)]
+        return [
+            painter.svg(d) if kind == "svg" else painter.png(d, pages.dpi) for d in pages.drawings
+        ]
+
+    return render
+
+
+# Each gives the contents of one file for all the pages, or of a file for each page.
+FORMATS: dict[str, Callable[[Pages], Sequence[bytes | str]]] = {
+    ".svg": _painted("svg"),
+    ".pdf": _painted("pdf"),
+    ".png": _painted("png"),
+    ".tex": lambda p: [(tikz.beamer if p.overlays else tikz.standalone)(p.drawings)],
+    ".tikz": lambda p: (
+        [tikz.fragment(p.drawings)] if p.overlays else [tikz.fragment([d]) for d in p.drawings]
+    ),
+    ".dot": lambda p: [dot.dot(drawing) for drawing in p.drawings],
+}
+
+
+def suffix_of(path: PathLike, known: Collection[str] = FORMATS.keys()) -> str:
+    """A file's format, checked before any work is done."""
+    suffix = Path(path).suffix.lower()
+    if not suffix:
+        raise InputError(f"{Path(path)} has no suffix to give its format: add {', '.join(known)}")
+    if suffix not in known:
+        raise unknown("file suffix", suffix, known)
+    return suffix
+
+
+def files_for(path: PathLike, pages: Pages) -> dict[Path, bytes]:
+    """The files to write. A format that has no pages gives name-1, name-2 and so on."""
+    path, contents = Path(path), FORMATS[suffix_of(path)](pages)
+    digits = len(str(len(contents)))
+    numbered = [path.with_stem(f"{path.stem}-{k + 1:0{digits}}") for k in range(len(contents))]
+    return {
+        name: data.encode() if isinstance(data, str) else data
+        for name, data in zip(numbered if len(contents) > 1 else [path], contents, strict=True)
+    }

@@ -1,0 +1,132 @@
+"""The matplotlib renderer, which gives SVG, PDF and PNG, and paints on the caller's axes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.path import Path
+
+from partlat.viz import fonts
+from partlat.viz.drawing import LAYERS, POINTS_PER_INCH, Box, Drawing, Item, Style, Text
+from partlat.viz.layout.curves import rounded_box
+from partlat.viz.render import figures
+
+
+def _path(item: Item, style: Style) -> Path:
+    assert not isinstance(item, Text)
+    if isinstance(item, Box):
+        curve, closed = rounded_box(item.x, item.y, item.width, item.height, style.radius), True
+    else:
+        curve, closed = item.curve, item.closed
+    points = [point for step in curve for point in step]
+    codes = [Path.CURVE4 if len(step) == 3 else Path.LINETO for step in curve for _ in step]
+    codes[0] = Path.MOVETO
+    return Path(points + points[:1] * closed, codes + [Path.CLOSEPOLY] * closed)
+
+
+def _texts(drawing: Drawing) -> Iterator[Text]:
+    for item in drawing.items():
+        if isinstance(item, Text):
+            yield item
+        elif isinstance(item, Box):
+            yield from item.texts(drawing.styles[item.style].size)
+
+
+class _Scaler(Artist):
+    """Keeps text and lines in proportion to the drawing, however large its axes turn out."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.set(zorder=-1, in_layout=False)
+        self.texts: list[tuple[Any, float]] = []
+        self.lines: list[tuple[Any, list[float]]] = []
+
+    def draw(self, renderer: Any) -> None:
+        axes: Any = self.axes
+        (left, _), (right, _) = axes.transData.transform([(0, 0), (1, 0)])
+        scale = round(abs(right - left) / renderer.points_to_pixels(1.0), 6)
+        for text, size in self.texts:
+            text.set_fontsize(size * scale)
+        for collection, widths in self.lines:
+            collection.set_linewidth([width * scale for width in widths])
+
+
+def paint(drawing: Drawing, axes: Axes) -> None:
+    """Fill some axes with a drawing."""
+    axes.set(xlim=(0, drawing.width), ylim=(0, drawing.height), aspect="equal")
+    axes.set_axis_off()
+    scaler = _Scaler()
+    axes.add_artist(scaler)
+    page = drawing.width, drawing.height
+    axes.add_artist(Rectangle((0, 0), *page, facecolor=drawing.paper, linewidth=0, zorder=0))
+    for layer in LAYERS:
+        shapes = [item for item in drawing.layers.get(layer, ()) if not isinstance(item, Text)]
+        styles = [drawing.styles[item.style] for item in shapes]
+        if not shapes:
+            continue
+        widths = [style.width for style in styles]
+        collection = PathCollection(
+            list(map(_path, shapes, styles)),
+            facecolors=[style.fill or "none" for style in styles],
+            edgecolors=[style.stroke or "none" for style in styles],
+            linewidths=widths,
+            linestyles=[(0, style.dash or None) for style in styles],
+            joinstyle="round",
+            capstyle="round" if layer == "glyphs" else "butt",
+            clip_on=False,
+            snap=False,
+        )
+        axes.add_collection(collection, autolim=False)
+        scaler.lines.append((collection, widths))
+    for text in _texts(drawing):
+        style = drawing.styles[text.style]
+        # Set on a baseline, so that labels line up whatever letters they have.
+        shift = fonts.CAP_HEIGHT * style.size / 2 * 0.9
+        x, y = (text.x + shift, text.y) if text.upright else (text.x, text.y - shift)
+        artist = axes.text(
+            x,
+            y,
+            text.words.text,
+            color=style.ink,
+            fontsize=style.size,
+            family=fonts.families(text.words.text),
+            horizontalalignment=text.align,
+            verticalalignment="baseline",
+            rotation=90 * text.upright,
+            rotation_mode="anchor",
+            parse_math=False,
+            usetex=False,
+        )
+        scaler.texts.append((artist, style.size))
+
+
+def figure_of(drawing: Drawing) -> Figure:
+    """A figure of the drawing's own size, which pyplot does not know of."""
+    size = drawing.width / POINTS_PER_INCH, drawing.height / POINTS_PER_INCH
+    figure = Figure(figsize=size, facecolor=drawing.paper)
+    paint(drawing, figure.add_axes((0, 0, 1, 1)))
+    return figure
+
+
+def svg(drawing: Drawing) -> str:
+    """A drawing as SVG."""
+    with figures.house_style():
+        return figures.svg_text(figure_of(drawing), drawing.title, drawing.description)
+
+
+def png(drawing: Drawing, dpi: float) -> bytes:
+    """A drawing as PNG."""
+    with figures.house_style():
+        return figures.png_bytes(figure_of(drawing), dpi)
+
+
+def pdf(drawings: Sequence[Drawing]) -> bytes:
+    """Drawings as the pages of a PDF."""
+    with figures.house_style():
+        return figures.pdf_bytes(list(map(figure_of, drawings)), drawings[-1].title)

@@ -1,0 +1,194 @@
+"""The TikZ renderer: named nodes, styles at the top, and labels as mathematics."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+from partlat.lattice.errors import TooLargeError
+from partlat.viz.drawing import LAYERS, LINE_HEIGHT, Box, Drawing, Item, Point, Stroke, Style, Text
+from partlat.viz.tex import CHARACTER_MACRO
+
+_LARGEST = 16_000  # points; TeX has no larger dimension
+_ANCHORS = {"north": (0, 1), "south": (0, -1), "east": (1, 0), "west": (-1, 0)}
+_BEHIND = ("axis", "edges", "highlights")  # these name the nodes, so they follow them in the file
+_FONTS = r"\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{\usepackage{fix-cm}}"
+
+
+def _number(value: float) -> str:
+    return f"{round(value, 2) + 0.0:g}"
+
+
+def _pair(x: float, y: float) -> str:
+    return f"({_number(x)},{_number(y)})"
+
+
+class _Writer:
+    """Writes the items of one page."""
+
+    def __init__(self, drawing: Drawing) -> None:
+        self.drawing = drawing
+        self.boxes = {i.name: i for i in drawing.items() if isinstance(i, Box) and i.name}
+
+    def item(self, item: Item) -> str:
+        if isinstance(item, Text):
+            anchor = {"left": ", anchor=mid west", "right": ", anchor=mid east"}
+            options = anchor.get(item.align, ", anchor=mid") + ", rotate=90" * item.upright
+            return (
+                rf"\node[{item.style}{options}] at {_pair(item.x, item.y)} {{{item.words.latex}}};"
+            )
+        owner = self.boxes.get(item.owner)
+        origin = (owner.x, owner.y) if owner else (0.0, 0.0)
+        shift = f", shift={{({item.owner})}}" if owner else ""
+        return (self._box if isinstance(item, Box) else self._stroke)(item, origin, shift)  # type: ignore[arg-type]
+
+    def _box(self, box: Box, origin: Point, shift: str) -> str:
+        style, at = self.drawing.styles[box.style], _pair(box.x - origin[0], box.y - origin[1])
+        side = min(box.width, box.height)
+        is_round = box.width == box.height and style.radius >= side / 2
+        if is_round and not box.name:
+            return rf"\path[{box.style}{shift}] {at} circle ({_number(side / 2)});"
+        shape = "disc=" + _number(side)
+        if not is_round:
+            corner = min(style.radius, side / 2)
+            shape = "box=" + "/".join(map(_number, (box.width, box.height, corner)))
+        label = r"\\".join("{" + line.latex + "}" for line in box.lines)
+        label = box.lines[0].latex if len(box.lines) == 1 else label
+        name = f" ({box.name})" if box.name else ""
+        start = rf"\node[{box.style}, {shape}{shift}]{name} at {at}"
+        if box.drop and label:
+            where = f"([yshift={_number(-box.drop)}bp]{box.name})"
+            return rf"{start} {{}} node[{box.style}, bare] at {where} {{{label}}};"
+        caption = self.drawing.captions.get(box.name)
+        return f"{start} {{{label}}};" + (f" % {caption}" if caption and not label else "")
+
+    def _stroke(self, stroke: Stroke, origin: Point, shift: str) -> str:
+        steps = [[_pair(x - origin[0], y - origin[1]) for x, y in step] for step in stroke.curve]
+        for end, name in zip((0, -1), stroke.ends, strict=False):
+            steps[end][-1] = self._on(name, stroke.curve[end][-1])
+        path = steps[0][0] + "".join(
+            f" -- {s[0]}" if len(s) == 1 else f" .. controls {s[0]} and {s[1]} .. {s[2]}"
+            for s in steps[1:]
+        )
+        round_ends = ", line cap=round" * bool(stroke.owner)
+        return rf"\path[{stroke.style}{shift}{round_ends}] {path}{' -- cycle' * stroke.closed};"
+
+    def _on(self, name: str, point: Point) -> str:
+        """A point by a node's nearest anchor, so that the line follows if the node is moved."""
+        box = self.boxes[name]
+        offsets = {
+            anchor: (point[0] - box.x - i * box.width / 2, point[1] - box.y - j * box.height / 2)
+            for anchor, (i, j) in _ANCHORS.items()
+        }
+        anchor = min(offsets, key=lambda key: math.hypot(*offsets[key]))
+        moved = math.hypot(*offsets[anchor]) > 0.01
+        return f"({f'[shift={{{_pair(*offsets[anchor])}}}]' * moved}{name}.{anchor})"
+
+
+def _style(style: Style, colours: Mapping[str, str]) -> str:
+    options = []
+    if style.stroke:
+        options += [f"draw={colours[style.stroke]}", f"line width={_number(style.width)}bp"]
+    if style.dash:
+        runs = (
+            f"{('on', 'off')[k % 2]} {_number(run * style.width)}bp"
+            for k, run in enumerate(style.dash)
+        )
+        options.append("dash pattern=" + " ".join(runs))
+    if style.fill:
+        options.append(f"fill={colours[style.fill]}")
+    if style.ink:
+        size = rf"\fontsize{{{_number(style.size)}}}{{{_number(LINE_HEIGHT * style.size)}}}"
+        options += [f"text={colours[style.ink]}", rf"font={size}\selectfont"]
+    return ", ".join(options)
+
+
+def _layer(pages: Sequence[Drawing], writers: Sequence[_Writer], layer: str) -> Iterator[str]:
+    """A layer's commands. Those that are not on every page become Beamer overlays."""
+    on: dict[str, list[int]] = {}
+    for number, (page, writer) in enumerate(zip(pages, writers, strict=True), 1):
+        items = page.layers.get(layer, ())
+        # Glyphs are painted in order, so each node's parts stay together.
+        groups: dict[object, list[str]] = {}
+        for k, item in enumerate(items):
+            groups.setdefault(getattr(item, "owner", "") or k, []).append(writer.item(item))
+        for command in dict.fromkeys(map("\n  ".join, groups.values())):
+            on.setdefault(command, []).append(number)
+    yield from [f"  % {layer.capitalize()}"] * bool(on)
+    for command, numbers in on.items():
+        close = "\n  }" if " % " in command else "}"
+        only = rf"\only<{','.join(map(str, numbers))}>{{{command}{close}"
+        yield "  " + (command if len(numbers) == len(pages) else only)
+
+
+def fragment(pages: Sequence[Drawing]) -> str:
+    r"""One picture to ``\input``. Several pages of one size make Beamer overlays."""
+    first = pages[0]
+    if max(first.width, first.height) > _LARGEST:
+        raise TooLargeError(
+            f"this picture is {max(first.width, first.height):,.0f} points across, and TeX takes "
+            f"{_LARGEST:,}. Save it as PDF or SVG, or draw less"
+        )
+    styles = {item.style: page.styles[item.style] for page in pages for item in page.items()}
+    used = [first.paper, *(c for s in styles.values() for c in (s.stroke, s.fill, s.ink) if c)]
+    colours = {colour: f"partlat{k}" for k, colour in enumerate(dict.fromkeys(used))}
+    writers = list(map(_Writer, pages))
+    behind = [line for layer in _BEHIND for line in _layer(pages, writers, layer)]
+    front = [
+        line for layer in LAYERS if layer not in _BEHIND for line in _layer(pages, writers, layer)
+    ]
+    page = f"(0,0) rectangle {_pair(first.width, first.height)}"
+    lines = [
+        f"% {first.title}",
+        r"% Needs \usepackage{tikz} and nothing else. Lengths are in PostScript points.",
+        r"\begingroup",
+        *[CHARACTER_MACRO] * any(r"\partlatchar" in line for line in behind + front),
+        *(rf"\definecolor{{{name}}}{{HTML}}{{{c[1:].upper()}}}%" for c, name in colours.items()),
+        r"\pgfdeclarelayer{behind}\pgfsetlayers{behind,main}%",
+        r"\begin{tikzpicture}[",
+        "  x=1bp, y=1bp, line join=round, inner sep=0, outer sep=0, align=center,",
+        "  box/.style args={#1/#2/#3}{minimum width=#1bp, minimum height=#2bp, rounded corners=#3bp},",
+        "  disc/.style={circle, minimum size=#1bp},",
+        "  bare/.style={draw=none, fill=none},",
+        *(f"  {name}/.style={{{_style(styles[name], colours)}}}," for name in sorted(styles)),
+        "]",
+        rf"  \useasboundingbox {page};",
+        *front,
+        r"  \begin{pgfonlayer}{behind}",
+        *[rf"  \fill[{colours[first.paper]}] {page};"] * (first.paper != "#ffffff"),
+        *behind,
+        r"  \end{pgfonlayer}",
+        r"\end{tikzpicture}%",
+        r"\endgroup",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def standalone(pages: Sequence[Drawing]) -> str:
+    """A document with a page of its own size for each drawing."""
+    pictures = "".join(fragment([page]) for page in pages)
+    start = "\\documentclass[tikz]{standalone}\n" + _FONTS
+    return f"{start}\n\\begin{{document}}\n{pictures}\\end{{document}}\n"
+
+
+def beamer(pages: Sequence[Drawing]) -> str:
+    """A talk of one frame, in which the pages are overlays."""
+    # A macro's argument may not hold the styles' # signs, so the frame is fragile.
+    width, height = pages[0].width, pages[0].height
+    fit = r"{0.98\textwidth}{!}" if width / height > 1.68 else r"{!}{0.94\textheight}"
+    lines = [
+        r"\documentclass[aspectratio=169]{beamer}",
+        r"\usepackage{tikz}",
+        _FONTS,
+        r"\usefonttheme[onlymath]{serif}",
+        r"\setbeamertemplate{navigation symbols}{}",
+        rf"\definecolor{{paper}}{{HTML}}{{{pages[0].paper[1:].upper()}}}",
+        r"\setbeamercolor{background canvas}{bg=paper}",
+        r"\begin{document}",
+        r"\begin{frame}[fragile]",
+        rf"\centering\resizebox{fit}{{%",
+        fragment(pages) + "}",
+        r"\end{frame}",
+        r"\end{document}",
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,208 @@
+"""What a user asked to have drawn, and how that becomes Scenes."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from partlat.lattice import limits
+from partlat.lattice.errors import InputError, brief, one_of, plural
+from partlat.lattice.lattices import Lattice, as_lattice, lattice_of
+from partlat.lattice.partition import SPELLED_OUT, Partition, as_partitions
+from partlat.metrics.scorer import MeasureLike, Scorer, as_metric
+from partlat.metrics.working import Line, Worked, joined
+from partlat.viz.drawing import POINTS_PER_INCH
+from partlat.viz.highlights import Reading, is_cover
+from partlat.viz.layout.page import Size
+from partlat.viz.readings.reader import Clusterings, Setting, reading_of, scorer_of
+from partlat.viz.scene import EDGE_LABELS, HEIGHTS, NODE_KINDS, Graph, Scene
+from partlat.viz.theme import theme_named
+
+READABLE = 52  # partitions: the whole lattice of five elements
+SIZES = {"column": (3.4, None), "page": (6.5, None), "slide": (13.333, 7.5)}
+_LARGEST = 200  # inches, which is as far as PDF goes
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """The arguments of ``draw``. Each result comes with its label in the legend, if it has one."""
+
+    lattice: Lattice | None
+    results: tuple[tuple[Any, str | None], ...]
+    metric: MeasureLike | None
+    base: float | None
+    height: str
+    nodes: str
+    edge_labels: str | None
+    focus: bool | None
+    theme: str
+    size: Size | None
+    title: str | None
+
+    def __post_init__(self) -> None:
+        one_of("height", self.height, HEIGHTS)
+        one_of("kind of node", self.nodes, NODE_KINDS)
+        if self.edge_labels is not None:
+            one_of("kind of edge label", self.edge_labels, EDGE_LABELS)
+        if self.focus not in (None, True, False):
+            raise InputError(f"focus is True, False or None, not {brief(self.focus)}")
+        if self.focus and not self.results:
+            raise InputError("focus needs a result to focus on, such as some geodesics")
+
+    @property
+    def scorer(self) -> Scorer:
+        """The metric and the base that were asked for, or else the first result's."""
+        own = next(filter(None, (scorer_of(result) for result, _ in self.results)), as_metric("vi"))
+        metric = own.given if self.metric is None else self.metric
+        return as_metric(metric, own.base if self.base is None else self.base, own.tol)
+
+    def _readings(self, setting: Setting) -> list[Reading]:
+        readings = []
+        for result, label in self.results:
+            if self.base is not None and (own := scorer_of(result)) and own.base != self.base:
+                result = rebased(result, replace(own, base=self.base))
+            reading = reading_of(result, setting)
+            if label is not None:
+                first, *others = reading.highlights
+                rest = (": ", *first.label) if others else ()
+                named = replace(first, label=(str(label), *rest))
+                reading = replace(reading, highlights=(named, *others))
+            readings.append(reading)
+        return readings
+
+    def read(self) -> tuple[Lattice, bool, list[Reading]]:
+        """The lattice, whether all of it is drawn, and the results as highlights."""
+        lattice, readings = self.lattice, None
+        if lattice is None:
+            readings = self._readings(Setting(self.scorer))
+            homes = {reading.within for reading in readings}
+            lattice = (len(homes) == 1 and homes.pop()) or lattice_of(readings[0].anchors[0])
+        whole = not self.focus
+        if self.focus is None and self.results:
+            most = READABLE if self.lattice is None else limits.EXPLORER.most
+            whole = not (lattice._is_full and lattice.n > 6) and lattice.size <= most
+        if whole:
+            limits.DRAWING.check(lattice.size)
+        if whole or readings is None:
+            readings = self._readings(Setting(self.scorer, lattice, whole))
+        for partition in (p for reading in readings for p in reading.partitions):
+            if self.lattice is not None or len(readings) > 1:
+                lattice._member(partition)
+        return lattice, whole, readings
+
+
+def rebased(result: Any, scorer: Scorer) -> Any:
+    """A result whose values show in another base."""
+    from partlat.metrics.geometry.walk import Path
+
+    return (
+        Path.along(result.partitions, scorer)
+        if isinstance(result, Path)
+        else replace(result, _scorer=scorer)
+    )
+
+
+def scenes_of(requests: Sequence[Request]) -> list[Scene]:
+    """A scene for each request. Those of one lattice share a graph, which has what all need."""
+    read = [request.read() for request in requests]
+    graphs: dict[Hashable, Graph] = {}
+    names = [{p: n for r in reversed(rs) for p, n in r.names.items()} for _, _, rs in read]
+    for lattice, whole, _ in read:
+        if (lattice, whole) not in graphs:
+            readings = [r for one in read if one[:2] == (lattice, whole) for r in one[2]]
+            graphs[lattice, whole] = Graph.of(lattice) if whole else _part(lattice, readings)
+    return [
+        Scene(
+            graphs[lattice, whole],
+            request.scorer,
+            theme_named(request.theme),
+            _title(request, lattice, readings),
+            tuple(readings),
+            request.height,
+            request.nodes,
+            request.edge_labels,
+            named,
+        )
+        for request, (lattice, whole, readings), named in zip(requests, read, names, strict=True)
+    ]
+
+
+def _part(lattice: Lattice, readings: Sequence[Reading]) -> Graph:
+    needed = [p for reading in readings for p in reading.partitions]
+    context = [p for reading in readings for p in reading.context if p in lattice]
+    links = [link for r in readings for highlight in r.highlights for link in highlight.links]
+    sketch = bool(context) or not all(is_cover(link.start, link.end) for link in links)
+    members = as_partitions(*needed, *context)
+    return Graph.part_of(lattice, members, sketch and len(set(members)) <= 30)
+
+
+def _title(request: Request, lattice: Lattice, readings: Sequence[Reading]) -> Line:
+    if request.title is not None:
+        return (" ".join(str(request.title).split()),)
+    if len(readings) == 1 or (readings and all(r.anchors == readings[0].anchors for r in readings)):
+        return readings[0].title
+    kind = "non-crossing partition" if lattice._noncrossing else "partition"
+    counted = plural(lattice.size, kind) if not readings else f"{kind}s"
+    if len(lattice.bottom) < lattice.n or len(lattice.top) > 1:
+        return (f"The {counted} from ", *joined((lattice.bottom, lattice.top), " up to "))
+    of = (lattice.top,) if lattice.n <= min(SPELLED_OUT, 12) else (plural(lattice.n, "element"),)
+    return (f"The {counted} of ", *of)
+
+
+def split_arguments(first: Any, others: Sequence[Any]) -> tuple[Lattice | None, list[Any]]:
+    """Tell the lattice, if ``draw`` was given one, from the results."""
+    if isinstance(first, Worked | Clusterings) or hasattr(first, "candidate") or _is_chain(first):
+        return None, [first, *others]
+    if isinstance(first, Partition) or _is_notation(first) or _has_repeats(first):
+        if others and not any(isinstance(other, Worked) for other in others):
+            return None, [Clusterings((first, *others))]
+        return None, [Partition(first), *others]
+    return as_lattice(first), list(others)
+
+
+def _is_notation(given: Any) -> bool:
+    return isinstance(given, str) and '"' not in given and ("|" in given or "/" in given)
+
+
+def _has_repeats(given: Any) -> bool:
+    """Whether this is a vector of labels: elements are all different."""
+    import numpy as np
+
+    if isinstance(given, dict):
+        return True
+    if not (isinstance(given, list) or hasattr(given, "dtype")) or np.ndim(given) != 1:
+        return False
+    return len(given) > limits.DRAWING.most or len(set(given)) < len(given)
+
+
+def _is_chain(given: Any) -> bool:
+    """Whether this is a list of partitions, and not of elements."""
+    if not isinstance(given, list | tuple) or not given:
+        return False
+    if any(isinstance(item, Partition) or not isinstance(item, Hashable) for item in given):
+        return True
+    try:
+        return any(map(_is_notation, given)) and len(given) > 1 and bool(as_partitions(*given))
+    except InputError:
+        return False
+
+
+def read_size(size: Any) -> Size | None:
+    """A size in inches, or its name, as points."""
+    if size is None:
+        return None
+    sides = SIZES[one_of("size", size, SIZES)] if isinstance(size, str) else size
+    sides = (sides, None) if isinstance(sides, numbers.Real) else sides
+    try:
+        width, height = sides
+        if all(0 < side <= _LARGEST and math.isfinite(side) for side in (width, height or width)):
+            return float(width) * POINTS_PER_INCH, height and float(height) * POINTS_PER_INCH
+    except (TypeError, ValueError):
+        pass
+    raise InputError(
+        f"size is a width, or a width and a height, in inches up to {_LARGEST}, "
+        f"or one of {', '.join(SIZES)}; not {brief(size)}"
+    )

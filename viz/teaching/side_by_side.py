@@ -1,0 +1,72 @@
+"""Several diagrams as one figure, with their nodes in the same places."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from partlat.lattice.errors import InputError, brief, whole_number
+from partlat.viz.diagram import Diagram
+from partlat.viz.drawing import Drawing, Move
+from partlat.viz.layout.page import compose
+from partlat.viz.picture import Page
+from partlat.viz.request import read_size, scenes_of
+
+_GUTTER = 10.0
+
+
+def panels(
+    *diagrams: Diagram,
+    columns: int | None = None,
+    size: str | float | tuple[float, float] | None = None,
+) -> Page:
+    """Diagrams side by side. Those of one lattice keep each partition in the same place.
+
+    Up to three go in a row, unless ``columns`` says otherwise. ``size`` is that of the whole.
+
+    >>> import partlat
+    >>> found = [partlat.geodesics("ab|cd", "ac|bd", m) for m in ("vi", "mirkin")]
+    >>> len(panels(*map(partlat.draw, found)).nodes)
+    30
+    """
+    given: Any = diagrams
+    if len(given) == 1 and isinstance(given[0], list | tuple):
+        given = given[0]
+    if not given or not all(isinstance(one, Diagram) for one in given):
+        raise InputError(f"panels takes diagrams that `draw` made, not {brief(given)}")
+    if columns is None:
+        columns = len(given) if len(given) <= 3 else math.ceil(math.sqrt(len(given)))
+    columns = min(whole_number("columns", columns, 1), len(given))
+    rows = math.ceil(len(given) / columns)
+    scenes = scenes_of([diagram._request for diagram in given])
+    if len({scene.theme for scene in scenes}) > 1:
+        raise InputError("the diagrams have different themes; draw them all with one")
+    whole = read_size(size)
+    each = whole and (_share(whole[0], columns), whole[1] and _share(whole[1], rows))
+    drawings: dict[int, Drawing] = {}
+    for graph in dict.fromkeys(scene.graph for scene in scenes):
+        group = [k for k, scene in enumerate(scenes) if scene.graph is graph]
+        pages = compose([scenes[k] for k in group], each or given[group[0]]._request.size)
+        drawings.update(zip(group, pages, strict=True))
+    width = max(drawing.width for drawing in drawings.values())
+    height = max(drawing.height for drawing in drawings.values())
+    parts = []
+    for k, drawing in sorted(drawings.items()):
+        row, column = divmod(k, columns)
+        x = column * (width + _GUTTER) + (width - drawing.width) / 2
+        y = (rows - 1 - row) * (height + _GUTTER) + height - drawing.height
+        parts.append(drawing.moved(Move(1, x, y, f"panel{k + 1}_")))
+    page = Drawing(
+        columns * (width + _GUTTER) - _GUTTER,
+        rows * (height + _GUTTER) - _GUTTER,
+        parts[0].paper,
+        "; ".join(part.title for part in parts),
+        " ".join(f"Panel {k}: {part.description}" for k, part in enumerate(parts, 1)),
+        {},
+        {},
+    )
+    return Page(page.with_parts(parts))
+
+
+def _share(length: float, count: int) -> float:
+    return (length + _GUTTER) / count - _GUTTER

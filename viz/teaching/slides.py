@@ -1,0 +1,68 @@
+"""A diagram's highlights, revealed a step at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import overload
+
+from partlat.lattice.errors import InputError, plural
+from partlat.lattice.io.saving import PathLike, write_files
+from partlat.viz.drawing import Drawing
+from partlat.viz.layout.page import Size, compose
+from partlat.viz.picture import Page, pages_html
+from partlat.viz.render.formats import DPI, Pages, files_for
+from partlat.viz.scene import Scene
+
+
+def _staged(scene: Scene) -> Iterator[Scene]:
+    """Each reading's stages in turn, over the readings before it, and then the whole."""
+    for k, reading in enumerate(scene.readings):
+        before = scene.readings[:k]
+        for stage in reading.stages:
+            part = replace(reading, highlights=stage.highlights)
+            yield replace(scene, title=stage.title, readings=(*before, part))
+        if k + 1 < len(scene.readings):
+            yield replace(scene, title=reading.title, readings=(*before, reading))
+    yield scene
+
+
+class Slides(Sequence[Page]):
+    """The pages that ``Diagram.steps`` gives. Each can be shown or saved by itself.
+
+    >>> import partlat
+    >>> slides = partlat.draw("abc", ["abc", "a|bc", "a|b|c"]).steps()
+    >>> slides[1].title
+    'Step 1 of 2: split abc to a|bc'
+    """
+
+    def __init__(self, scene: Scene, size: Size | None) -> None:
+        if not scene.readings:
+            raise InputError("this diagram has no highlight to reveal; draw it with a result")
+        self._drawings: list[Drawing] = compose(list(_staged(scene)), size)
+
+    def __len__(self) -> int:
+        return len(self._drawings)
+
+    @overload
+    def __getitem__(self, index: int) -> Page: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Page]: ...
+    def __getitem__(self, index: int | slice) -> Page | list[Page]:
+        return list(map(Page, self._drawings))[index]
+
+    def save(self, path: PathLike, *, dpi: float = DPI) -> list[Path]:
+        """Write PDF pages, a Beamer talk (.tex) or its overlays alone (.tikz), and list the files.
+
+        Formats that have no pages give a numbered file for each step.
+        """
+        files = files_for(path, Pages(self._drawings, dpi, overlays=True))
+        write_files(files)
+        return list(files)
+
+    def _repr_html_(self) -> str:
+        return pages_html(self._drawings)
+
+    def __repr__(self) -> str:
+        return f"<Slides: {plural(len(self), 'step')} to {self._drawings[-1].title}>"
