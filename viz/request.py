@@ -41,6 +41,7 @@ class Request:
     theme: str
     size: Size | None
     title: str | None
+    order: str = "highlight"
 
     def __post_init__(self) -> None:
         one_of("height", self.height, HEIGHTS)
@@ -125,6 +126,7 @@ def scenes_of(requests: Sequence[Request]) -> list[Scene]:
             request.nodes,
             request.edge_labels,
             named,
+            request.order,
         )
         for request, (lattice, whole, readings), named in zip(requests, read, names, strict=True)
     ]

@@ -103,6 +103,8 @@ class Scene:
     nodes: str = "label"
     edge_labels: str | None = None
     names: Mapping[Partition, str] = field(default_factory=dict)
+    order: str = "highlight"
+    """Whether rows are arranged round the "highlight", or as in the bare "lattice"."""
 
     @property
     def highlights(self) -> list[Highlight]:

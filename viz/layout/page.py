@@ -61,6 +61,8 @@ class Layout:
 
     def _ordered(self) -> Rows:
         index = self.graph.index
+        if self.scenes[0].order == "lattice":
+            return ordered([np.array(row) for row in self.graph.rows], self.graph.edges)
         readings = [reading for scene in self.scenes for reading in scene.readings]
         lit = list(dict.fromkeys(index[p] for r in readings for h in r.highlights for p in h.nodes))
         if readings and len(anchors := readings[-1].anchors) > 1:
@@ -78,9 +80,10 @@ class Layout:
     def natural(self) -> tuple[float, float]:
         """The width of the diagram, and the span from its top to its bottom, given free rein."""
         fullest = max(map(len, self.rows))
-        width = max(self.least_width, min(self.least_width + 30 * (fullest - 1), 330))
+        width = max(self.least_width, min(self.least_width + 34 * (fullest - 1), 380))
         spans = (placement.natural_span(self.graph, self.sizes, width, d) for d in self.depths)
-        return width, max(spans)
+        roomy = 1.25 if any(scene.edge_labels for scene in self.scenes) else 1.0
+        return roomy * width, roomy * max(spans)
 
     def parts(self, width: float, span: float, lettered: bool = False) -> list[_Parts]:
         """Place the nodes, route the lines and draw each scene."""

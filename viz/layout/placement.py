@@ -70,11 +70,11 @@ def least_width(rows: Rows, sizes: Floats) -> float:
 def natural_span(graph: Graph, sizes: Floats, width: float, depths: Floats) -> float:
     """How far the highest node should be above the lowest, for a shape that reads well."""
     tall, channels = float(sizes[:, 1].max()), len(graph.rows) - 1
-    span = max(0.52 * width, channels * (tall + (44 if channels <= 5 else 28)))
+    span = max(0.52 * width, channels * (tall + (48 if channels <= 5 else 28)))
     span = min(span, channels * (tall + 40 + 0.2 * width))
     drops = np.array([abs(depths[a] - depths[b]) for a, b in graph.edges] + [1.0])
     # The shortest edge needs room to be seen, but must not make a tower of the whole.
-    return float(np.clip((tall + LEAST_CHANNEL) / drops[drops > 1e-9].min(), span, 1.7 * span))
+    return float(np.clip((tall + 36) / drops[drops > 1e-9].min(), span, 1.7 * span))
 
 
 def placed(rows: Rows, sizes: Floats, width: float, depths: Floats, span: float) -> Floats:

@@ -1,5 +1,7 @@
 """The named styles of a diagram, which a TikZ file lists at its top."""
 
+from dataclasses import replace
+
 from partlat.viz.drawing import Style
 from partlat.viz.glyphs import TONES, Glyphs
 from partlat.viz.theme import DASHES, Theme
@@ -53,12 +55,13 @@ def styles_for(
     for index in range(highlights):
         name, colour = f"highlight {index + 1}", theme.accent(index)
         dash = DASHES[index % len(DASHES)]
+        darker = replace(theme, paper=ink).tint(colour, 0.7)  # text needs more contrast than lines
         styles |= {
             name: Style(colour, LIT_WIDTH + 0.8 * (index // len(DASHES)), dash),
             f"{name} node": node(colour, 1.2, paper),
             f"{name} anchor": node(colour, 2.4, tint(colour, 0.14)),
             f"{name} ring": Style(colour, 1.2, dash, radius=corner + 2.5),
-            f"{name} weight": Style(colour, 0.5, fill=paper, ink=ink, size=WEIGHT, radius=3.0),
+            f"{name} weight": Style(fill=paper, ink=darker, size=WEIGHT + 0.5, radius=3.0),
             **glyph(name, colour, ink),
         }
     return styles

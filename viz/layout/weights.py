@@ -27,7 +27,7 @@ class Line:
 
 def label_size(words: Words) -> tuple[float, float]:
     """The width and the height of a label with its backing."""
-    return text_width(words.text, WEIGHT) + 5, WEIGHT + 4.5
+    return text_width(words.text, WEIGHT + 0.5) + 4, WEIGHT + 4.5
 
 
 def label_places(lines: Sequence[Line], nodes: Floats) -> dict[int, Point]:
@@ -45,7 +45,7 @@ def label_places(lines: Sequence[Line], nodes: Floats) -> dict[int, Point]:
         boxes = np.column_stack([*centres, np.tile(label_size(line.label), (len(_SHARES), 1)) / 2])
         crossed = meets(pieces, padded(boxes, 0.5)) & (owners != i)[:, None]
         free = ~crossed[firm].any(axis=0) & ~overlaps(padded(boxes, 2.5), nodes).any(axis=1)
-        options[i] = boxes[free][np.argsort(crossed.sum(axis=0)[free], kind="stable")]
+        options[i] = boxes[free]
     places: dict[int, Point] = {}
     taken = np.zeros((0, 4))
     for i in sorted(options, key=lambda i: len(options[i])):
