@@ -1,7 +1,9 @@
 """Pairs of partitions up to relabelling: their contingency tables, up to row and column order."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import TypeAlias
 
@@ -13,6 +15,7 @@ from partlat.lattice.table import Table
 Matrix: TypeAlias = tuple[tuple[int, ...], ...]
 # A table's connected parts, each in canonical form, sorted. Relabelling leaves it unchanged.
 TableKey: TypeAlias = tuple[Matrix, ...]
+_Row: TypeAlias = tuple[tuple[int, int], ...]  # (column, count), where a column may repeat
 
 
 def table_key(table: Table) -> TableKey:
@@ -21,17 +24,95 @@ def table_key(table: Table) -> TableKey:
     >>> table_key(Table.of("ab|c", "a|bc")) == table_key(Table.of("a|bc", "ac|b"))
     True
     """
-    parts: dict[int, dict[tuple[int, int], int]] = {}
-    for part, row, column, count in zip(
-        *(side.tolist() for side in (table.parts, table.rows, table.columns, table.counts)),
-        strict=True,
-    ):
-        parts.setdefault(part, {})[row, column] = count
-    matrices = []
-    for cells in parts.values():
-        rows, columns = (sorted(set(side)) for side in zip(*cells, strict=True))
-        matrices.append(tuple(tuple(cells.get((r, c), 0) for c in columns) for r in rows))
-    return tuple(sorted(map(_canonical, matrices)))
+    return _key(
+        zip(table.rows.tolist(), table.columns.tolist(), table.counts.tolist(), strict=True)
+    )
+
+
+def labels_key(first: Iterable[int], second: Iterable[int]) -> TableKey:
+    """``table_key`` for two short lists of labels, without building their table."""
+    return _key(zip(first, second, itertools.repeat(1), strict=False))
+
+
+def _key(cells: Iterable[tuple[int, int, int]]) -> TableKey:
+    rows: dict[int, tuple[int, _Row]] = {}
+    for row, column, count in cells:
+        reach, entries = rows.get(row, (0, ()))
+        rows[row] = (reach | 1 << column, (*entries, (column, count)))
+    # Each connected part, under the bit mask of its columns.
+    parts: dict[int, tuple[_Row, ...]] = {}
+    seen = 0
+    for reach, entries in rows.values():
+        part: tuple[_Row, ...] = (entries,)
+        if reach & seen:
+            for other in [other for other in parts if other & reach]:
+                part = parts.pop(other) + part
+                reach |= other
+        parts[reach] = part
+        seen |= reach
+    return tuple(sorted(map(_part_matrix, parts.values())))
+
+
+@lru_cache(maxsize=1 << 15)
+def _part_matrix(part: tuple[_Row, ...]) -> Matrix:
+    columns = {column for row in part for column, _ in row}
+    matrix = []
+    for row in part:
+        counts = dict.fromkeys(columns, 0)
+        for column, count in row:
+            counts[column] += count
+        matrix.append(tuple(counts.values()))
+    return _canonical(tuple(matrix))
+
+
+def key_labels(key: TableKey) -> tuple[list[int], list[int]]:
+    """The canonical labels of two partitions that have this table, its largest part first."""
+    first: list[int] = []
+    second: list[int] = []
+    top = left = 0
+    for rows, columns in sorted(map(_part_labels, key), key=lambda part: -len(part[0])):
+        first += [top + row for row in rows]
+        second += [left + column for column in columns]
+        top, left = top + rows[-1] + 1, left + max(columns) + 1
+    return first, second
+
+
+@lru_cache(maxsize=1 << 12)
+def _part_labels(matrix: Matrix) -> tuple[list[int], list[int]]:
+    number: dict[int, int] = {}
+    rows, columns = [], []
+    for r, row in enumerate(sorted(matrix, key=sum, reverse=True)):
+        for c, count in enumerate(row):
+            if count:
+                rows += [r] * count
+                columns += [number.setdefault(c, len(number))] * count
+    return rows, columns
+
+
+def pair_count(key: TableKey) -> int:
+    """How many pairs of partitions of one set have this table.
+
+    >>> sum(map(pair_count, table_keys(4))) == 15**2
+    True
+    """
+    n = sum(sum(map(sum, matrix)) for matrix in key)
+    return math.factorial(n) // (math.prod(map(_symmetries, key)) * swaps(key))
+
+
+def swaps(items: Iterable[Hashable]) -> int:
+    """The number of ways to permute some items that leave them as they were."""
+    return math.prod(map(math.factorial, Counter(items).values()))
+
+
+@lru_cache(maxsize=1 << 12)
+def _symmetries(matrix: Matrix) -> int:
+    """The relabellings of the points that keep both partitions of a connected table."""
+    if len(matrix) > len(matrix[0]):
+        matrix = _transposed(matrix)
+    arrangements = list(_arrangements(matrix))
+    columns = arrangements[0]
+    within_cells = math.prod(math.factorial(count) for row in matrix for count in row)
+    return arrangements.count(columns) * swaps(matrix) * swaps(columns) * within_cells
 
 
 def key_table(key: TableKey) -> Table:
@@ -95,16 +176,18 @@ def _canonical(matrix: Matrix) -> Matrix:
     """The greatest arrangement: try the orders of the shorter side, and sort the longer."""
     if len(matrix) > len(matrix[0]):
         return _transposed(_canonical(_transposed(matrix)))
+    return _transposed(max(_arrangements(matrix)))
+
+
+def _arrangements(matrix: Matrix) -> Iterator[list[tuple[int, ...]]]:
+    """The sorted columns, under each order of the rows that could be the canonical one."""
     # Rows with different entries can never trade places, so only permute among the alike.
     alike = [
         set(itertools.permutations(group))
         for _, group in itertools.groupby(sorted(matrix, key=sorted, reverse=True), key=sorted)
     ]
-    columns = max(
-        sorted(_transposed(itertools.chain(*order)), reverse=True)
-        for order in itertools.product(*alike)
-    )
-    return _transposed(columns)
+    for order in itertools.product(*alike):
+        yield sorted(_transposed(itertools.chain(*order)), reverse=True)
 
 
 def _transposed(rows: Iterable[tuple[int, ...]]) -> Matrix:

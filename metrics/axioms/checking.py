@@ -1,0 +1,180 @@
+"""Check an axiom on every case up to some size, smallest first, or work one instance of it."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+from partlat.lattice import limits
+from partlat.lattice.errors import InputError, brief, plural, whole_number
+from partlat.lattice.partition import Partition, as_partitions
+from partlat.metrics.axioms.axiom import Axiom, AxiomLike, listed
+from partlat.metrics.axioms.cases import Case, Chunk
+from partlat.metrics.axioms.catalogue import resolve
+from partlat.metrics.axioms.meter import NoLengthError, SearchMeter, roughest
+from partlat.metrics.axioms.outcome import AxiomVerdict, passed, without_length, worked
+from partlat.metrics.axioms.screen import Form, Screen, form_of
+from partlat.metrics.numbers.deciding import TOLERANCE, Precision
+from partlat.metrics.runner import run
+from partlat.metrics.scorer import MeasureLike, Scorer, as_metric
+
+_ALWAYS_SERIAL = 4  # points; such work is done before a worker could start
+
+
+def check(
+    metric: MeasureLike,
+    axiom: AxiomLike,
+    n: int | None = None,
+    *,
+    on: Any = None,
+    base: float | None = None,
+    tol: float = TOLERANCE,
+    n_jobs: int | None = None,
+) -> AxiomVerdict:
+    """Whether a metric satisfies an axiom for all partitions of up to ``n`` elements.
+
+    The axiom is a name, an Axiom, or a conjecture such as ``lambda d, a, b: d(a, a & b) <= d(a,
+    b)``. A failure has a smallest witness, and ``n_jobs`` never changes which. ``n`` is by default
+    6, or 5 for a function of two partitions. With ``on``, only that instance is worked.
+
+    >>> print(check("van_dongen", "A2", n=8))
+    A2 fails under van_dongen, first at n = 4, on ab|cd
+      A2: d(bottom, C) + d(C, top) = d(bottom, top)
+      left: d(a|b|c|d, ab|cd) + d(ab|cd, abcd)
+         = 1/4 + 1/4 = 1/2 = 0.5
+      right: d(a|b|c|d, abcd) = 3/8 = 0.375
+      The left should equal the right, but is greater: gap = 1/8 = 0.125
+    >>> check("vi", "A3", n=5).holds, check("vi", "A3", on=("ab|cd", "ac|bd")).left
+    (True, 2*log(2))
+    """
+    scorer = as_metric(metric, base, tol)
+    name, parts = resolve(axiom)
+    if on is None:
+        size = size_within_limits(n, [scorer], parts)
+        return search(SearchMeter(scorer), name, parts, size, n_jobs)
+    if n is not None:
+        raise InputError("give n, to search every case, or on, to work one; not both")
+    return _instance(scorer, name, parts, on)
+
+
+def size_within_limits(n: int | None, scorers: Sequence[Scorer], axioms: Iterable[Axiom]) -> int:
+    """The size to search up to, or a refusal."""
+    named = any(scorer.measure is None for scorer in scorers)
+    size = 6 - named if n is None else whole_number("n", n, 1)
+    if named:
+        limits.CHECK_NAMED.check(size)
+    if any(axiom.arity == 3 for axiom in axioms):
+        limits.CHECK_TRIPLES.check(size)
+    limits.CHECK_PAIRS.check(size)
+    return size
+
+
+def _instance(scorer: Scorer, name: str, parts: Sequence[Axiom], on: Any) -> AxiomVerdict:
+    if len(parts) > 1:
+        names = ", ".join(part.name for part in parts)
+        raise InputError(f"{name} is several axioms; to work an instance, take one of {names}")
+    (axiom,) = parts
+    several = isinstance(on, tuple | list) and not any(isinstance(one, int) for one in on)
+    given = tuple(on) if several else (on,)
+    if len(given) not in (axiom.arity, *axiom._longer):
+        if axiom.arity > 1 or any(isinstance(one, Partition | str) for one in given):
+            wanted = plural(axiom.arity, "partition")
+            raise InputError(f"{name} is about {wanted}, and on={brief(on)} gives {len(given)}")
+        given = (on,)  # the blocks of one partition
+    return worked(scorer, name, axiom, tuple(as_partitions(*given)))
+
+
+@dataclass(frozen=True)
+class _Finding:
+    """What one chunk showed. An error is held, so that it cannot overtake an earlier witness."""
+
+    covered: int
+    precision: Precision
+    failure: Case | InputError | None
+
+
+def search(
+    meter: SearchMeter, name: str, parts: Sequence[Axiom], n: int, n_jobs: int | None = None
+) -> AxiomVerdict:
+    """Try each size in turn, with every part of the axiom, and stop at the first failure."""
+    if n_jobs is not None and (type(n_jobs) is not int or n_jobs == 0):
+        raise InputError(f"n_jobs is a number of processes, or -1 for all, not {brief(n_jobs)}")
+    scorer, precision, assumed_from = meter._scorer, Precision.EXACT, None
+    forms = [form_of(axiom, meter) for axiom in parts]
+    covered: list[tuple[Axiom, list[int]]] = [(axiom, [0] * n) for axiom in parts]
+    for size in range(1, n + 1):
+        meter._require_order_free(size)
+        for (axiom, counts), form in zip(covered, forms, strict=True):
+            labelled = meter._sees_names or (form is None and axiom._needs_labels(size))
+            if axiom._bare and form is None and not labelled:
+                assumed_from = assumed_from or size
+            findings = run(
+                _search_chunk,
+                (meter, axiom, form),
+                axiom._domain.chunks(size, labelled),
+                label=f"{axiom.name}, n = {size}",
+                n_jobs=n_jobs if size > _ALWAYS_SERIAL else None,
+            )
+            with warnings.catch_warnings(), closing(findings):
+                # joblib remarks on the chunks that a witness makes needless.
+                warnings.filterwarnings("ignore", r".*tasks .*(cancelled|not used)", UserWarning)
+                for finding in findings:
+                    precision = roughest(precision, finding.precision)
+                    counts[size - 1] += finding.covered
+                    if finding.failure is not None:
+                        return _failed(scorer, name, axiom, finding.failure, precision)
+    if not parts[0]._built_in and not any(covered[0][1]):
+        raise InputError(
+            f"{name} returned None for every case up to n = {n}, so nothing was tested. "
+            "Check that it returns its comparison, or take a larger n"
+        )
+    return passed(scorer, name, covered, precision, assumed_from)
+
+
+def _failed(
+    scorer: Scorer, name: str, axiom: Axiom, failure: Case | InputError, precision: Precision
+) -> AxiomVerdict:
+    if isinstance(failure, NoLengthError):
+        return without_length(scorer, name, failure)
+    if isinstance(failure, InputError):
+        raise failure
+    verdict = worked(scorer, name, axiom, failure, precision)
+    if verdict.holds:
+        raise InputError(
+            f"{name} failed on {listed(failure)} under {scorer.title}, and then held there. The "
+            "metric must give one value for each pair, and a Measure one for each table, whatever "
+            "the order of its rows and columns"
+        )
+    return verdict
+
+
+def _search_chunk(shared: tuple[SearchMeter, Axiom, Form | None], chunk: Chunk) -> _Finding:
+    meter, axiom, form = shared
+    meter._precision, covered = Precision.EXACT, 0
+    try:
+        for group, weight in _groups(meter, axiom, form, chunk):
+            asked = form is not None
+            for case in group:
+                for demand in axiom._demands(meter, case):
+                    asked = True
+                    if not demand:
+                        return _Finding(covered, meter._precision, case)
+            covered += weight * asked
+    except InputError as error:
+        return _Finding(covered, meter._precision, error)
+    return _Finding(covered, meter._precision, None)
+
+
+def _groups(
+    meter: SearchMeter, axiom: Axiom, form: Form | None, chunk: Chunk
+) -> Iterator[tuple[Sequence[Case], int]]:
+    """Cases to decide, with the number of labelled cases that are settled once they have passed."""
+    if form is None:
+        return (((case,), weight) for case, weight in axiom._domain.cases(chunk))
+    if chunk.n not in meter._screens:
+        meter._screens[chunk.n] = Screen(meter, chunk.n)
+    screen: Screen = meter._screens[chunk.n]
+    return screen.doubtful(axiom, form, chunk)

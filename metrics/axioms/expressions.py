@@ -1,0 +1,332 @@
+"""What an axiom is written in: sums of distances, and relations between them.
+
+A statement such as ``d(a, b) == d(b, a)`` builds a Relation. The checker's ``d`` knows each value
+and decides it. The solver's ``d`` knows none, and reads the same Relation as an equation.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NoReturn, TypeAlias
+
+from partlat.lattice.errors import InputError, whole_number
+from partlat.lattice.lattices import lattice_of
+from partlat.lattice.partition import Partition, PartitionLike, as_partitions
+from partlat.metrics.numbers.closed import ClosedForm
+from partlat.metrics.numbers.deciding import Number, as_number, square_root
+from partlat.metrics.numbers.logsum import log_sum
+from partlat.metrics.numbers.quantity import Quantity
+from partlat.metrics.working import Distance, Line, Math, Piece, bare, line_text
+
+_MINUS = Math(" − ", " - ")
+_OPEN, _CLOSE = Math("(", "("), Math(")", ")")
+_LARGEST_DENOMINATOR = 10_000
+
+
+@dataclass(frozen=True)
+class Sign:
+    """A sign such as ≤: how it is written, and the outcomes of a comparison that satisfy it."""
+
+    symbol: Math
+    words: str
+    allows: tuple[int, ...]
+
+
+EQUAL = Sign(Math(" = ", " = "), "equal", (0,))
+UNEQUAL = Sign(Math(" ≠ ", r" \ne "), "differ from", (-1, 1))
+LESS = Sign(Math(" < ", " < "), "be less than", (-1,))
+AT_MOST = Sign(Math(" ≤ ", r" \le "), "be at most", (-1, 0))
+GREATER = Sign(Math(" > ", " > "), "be greater than", (1,))
+AT_LEAST = Sign(Math(" ≥ ", r" \ge "), "be at least", (0, 1))
+
+
+@dataclass(frozen=True)
+class Known:
+    """A term that is not a distance: the unit, a logarithm, or a product of distances."""
+
+    value: Number
+    written: Callable[[], Line] | None = None  # None for the unit, whose factor says it all
+    inside: tuple[Expression, ...] = ()
+
+
+Part: TypeAlias = tuple[Number, Distance | Known]
+
+
+class NotLinearError(InputError):
+    """A statement needs the value of a distance, which the solver does not have."""
+
+
+class Distances(ABC):
+    """The ``d`` that a statement receives. Call it for a distance."""
+
+    _one = Known(1)
+    _sees_names = False
+
+    def __call__(self, a: PartitionLike, b: PartitionLike) -> Expression:
+        if not (type(a) is type(b) is Partition and a._ground is b._ground):
+            a, b = as_partitions(a, b)
+        return Expression(self, ((1, Distance(a, b, self._between(a, b))),))
+
+    def top(self, like: PartitionLike) -> Partition:
+        """The one-block partition of the same elements."""
+        return lattice_of(Partition(like)).top
+
+    def bottom(self, like: PartitionLike) -> Partition:
+        """The partition of the same elements into singletons."""
+        return lattice_of(Partition(like)).bottom
+
+    def log(self, k: int) -> Expression:
+        """The exact logarithm of a whole number, to the base in use."""
+        k = whole_number("the argument of d.log", k, 1)
+        value = self._in_base(log_sum([(k, 1)]))
+        return Expression(self, ((1, Known(value, lambda: (Math(f"log {k}", rf"\log {k}"),))),))
+
+    @abstractmethod
+    def _between(self, a: Partition, b: Partition) -> Any:
+        """The distance, or what stands for it."""
+
+    def _in_base(self, logarithm: Number) -> Number:
+        return logarithm
+
+    def _number(self, expression: Expression) -> Number:
+        """An expression's value, in the unit that the user sees."""
+        self._refuse()
+
+    def _rounded(self, expression: Expression) -> float:
+        self._refuse()
+
+    def _decide(self, relation: Relation) -> bool:
+        self._refuse()
+
+    def _shortest_path(self, a: Partition, b: Partition) -> Expression:
+        self._refuse()
+
+    def _refuse(self) -> NoReturn:
+        raise NotLinearError("it needs the values of the distances")
+
+
+def _constant(given: Any) -> Number | None:
+    """A number in a statement. A float such as 1/3 stands for the fraction it was rounded from."""
+    value = given if type(given) is int else as_number(given)
+    if isinstance(value, float) and math.isfinite(value):
+        simple = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
+        if abs(simple - value) <= 4 * math.ulp(value):
+            return simple
+    return value
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    if not base and exponent > 0:
+        return 0
+    if exponent == Fraction(1, 2):
+        return square_root(base)
+    if isinstance(base, float) or not isinstance(exponent, int | Fraction):
+        return base**exponent
+    if exponent.denominator == 1 and isinstance(base, int | Fraction):
+        return Fraction(base) ** exponent
+    return ClosedForm.of("pow", base, exponent)  # where ** would give a float
+
+
+def _quotient(top: Number, bottom: Number) -> Number:
+    return (Fraction(top) if isinstance(top, int) else top) / bottom
+
+
+def _relation(sign: Sign) -> Callable[[Any, Any], Any]:
+    def relate(self: Expression, other: Any) -> Any:
+        right = self._lifted(other)
+        return NotImplemented if right is None else Relation(self, sign, right)
+
+    return relate
+
+
+class Expression:
+    """A sum of distances and constants, each with a factor. It behaves as a number does."""
+
+    __slots__ = ("d", "label", "parts")
+    __array_priority__ = 100.0
+
+    def __init__(self, d: Distances, parts: tuple[Part, ...], label: Line = ()) -> None:
+        self.d, self.parts, self.label = d, parts, label
+
+    @property
+    def value(self) -> Number:
+        """The sum, in the measure's own unit."""
+        total = None
+        for factor, term in self.parts:
+            value = term.value if factor == 1 else factor * term.value if factor else 0
+            total = value if total is None else total + value
+        return 0 if total is None else total
+
+    def distances(self) -> Iterator[Distance]:
+        """Every distance that went into it."""
+        for _, term in self.parts:
+            if isinstance(term, Distance):
+                yield term
+            else:
+                for inner in term.inside:
+                    yield from inner.distances()
+
+    def written(self, show: Callable[[Number, bool], Piece] | None = None) -> Line:
+        """The formula or, given a way to ``show`` a value, the same with its values put in."""
+        line: list[Piece] = []
+        for factor, term in self.parts:
+            if line or factor < 0:
+                line.append(
+                    Math(" + ", " + ") if factor >= 0 else _MINUS if line else Math("−", "-")
+                )
+            size = bare(Quantity(abs(factor)), len(self.parts) > 1)
+            if isinstance(term, Known) and term.written is None:
+                line.append(size)
+                continue
+            if abs(factor) != 1:
+                text = f"({size.text})" if "/" in size.text or " " in size.text else size.text
+                line.append(Math(f"{text}{'·' if show else ' '}", size.latex + r" \cdot "))
+            if show:
+                line.append(show(term.value, len(self.parts) > 1 or factor != 1))
+            elif isinstance(term, Distance):
+                line.append(term)
+            elif term.written:
+                line += term.written()
+        return tuple(line) or (Math("0", "0"),)
+
+    def _lifted(self, other: Any) -> Expression | None:
+        if isinstance(other, Expression):
+            return other
+        value = _constant(other)
+        if value is None:
+            return None
+        return Expression(self.d, ((value, self.d._one),) if value else ())
+
+    def _scaled(self, factor: Number) -> Expression:
+        return Expression(self.d, tuple((factor * own, term) for own, term in self.parts))
+
+    def _combined(self, sign: Math, apply: Callable[..., Number], *operands: Any) -> Any:
+        """The result of an operation that is not linear, as a single term."""
+        sides: Any = tuple(map(self._lifted, operands))
+        if any(side is None for side in sides):
+            return NotImplemented
+        value = apply(*map(self.d._number, sides)) * self.d._one.value
+
+        def written() -> Line:
+            if len(sides) == 1:
+                return (sign, *sides[0].written(), sign)
+            return (*sides[0]._bracketed(), sign, *sides[1]._bracketed())
+
+        return Expression(self.d, ((1, Known(value, written, sides)),))
+
+    def _bracketed(self) -> Line:
+        line = self.written()
+        fraction = isinstance(line[0], Math) and "/" in line[0].text
+        return (_OPEN, *line, _CLOSE) if len(line) > 1 or fraction else line
+
+    def __add__(self, other: Any) -> Any:
+        right = self._lifted(other)
+        return NotImplemented if right is None else Expression(self.d, self.parts + right.parts)
+
+    def __radd__(self, other: Any) -> Any:
+        left = self._lifted(other)
+        return NotImplemented if left is None else left + self
+
+    def __sub__(self, other: Any) -> Any:
+        right = self._lifted(other)
+        return NotImplemented if right is None else self + -right
+
+    def __rsub__(self, other: Any) -> Any:
+        return (-self).__radd__(other)
+
+    def __neg__(self) -> Expression:
+        return self._scaled(-1)
+
+    def __mul__(self, other: Any) -> Any:
+        if isinstance(other, Expression):
+            return self._combined(Math("·", r" \cdot "), operator.mul, self, other)
+        factor = _constant(other)
+        return NotImplemented if factor is None else self._scaled(factor)
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: Any) -> Any:
+        if isinstance(other, Expression):
+            return self._combined(Math("/", "/"), _quotient, self, other)
+        divisor = _constant(other)
+        return NotImplemented if divisor is None else self._scaled(_quotient(1, divisor))
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return self._combined(Math("/", "/"), _quotient, other, self)
+
+    def __pow__(self, other: Any) -> Any:
+        return self._combined(Math("^", r"\mathbin{\hat{}}"), _power, self, other)
+
+    def __rpow__(self, other: Any) -> Any:
+        return self._combined(Math("^", r"\mathbin{\hat{}}"), _power, other, self)
+
+    def __abs__(self) -> Any:
+        return self._combined(Math("|", "|"), abs, self)
+
+    def sqrt(self) -> Any:
+        """The square root, exactly. ``numpy.sqrt`` calls this."""
+        return self ** Fraction(1, 2)
+
+    __eq__, __ne__ = _relation(EQUAL), _relation(UNEQUAL)
+    __lt__, __le__ = _relation(LESS), _relation(AT_MOST)
+    __gt__, __ge__ = _relation(GREATER), _relation(AT_LEAST)
+
+    def __hash__(self) -> int:
+        return hash(self.d._number(self))
+
+    def __bool__(self) -> bool:
+        return bool(self != 0)
+
+    def __float__(self) -> float:
+        return self.d._rounded(self)
+
+    def __round__(self, digits: int | None = None) -> float:
+        return round(float(self), digits)
+
+    def _sympy_(self) -> NoReturn:
+        # Else sympy would round this to a float, instead of leaving the operation to us.
+        import sympy
+
+        raise sympy.SympifyError("a distance; use its own operators, or float() of it")
+
+    def __repr__(self) -> str:
+        return line_text(self.written())
+
+
+def _on_truth(apply: Callable[[bool, bool], bool]) -> Callable[[Any, Any], bool]:
+    return lambda self, other: apply(bool(self), bool(other))
+
+
+class Relation:
+    """Two expressions compared. Asking for its truth has ``d`` decide it."""
+
+    __slots__ = ("left", "right", "sign", "witness")
+    __array_priority__ = 100.0
+
+    def __init__(self, left: Expression, sign: Sign, right: Expression) -> None:
+        self.left, self.sign, self.right = left, sign, right
+        self.witness: tuple[Partition, ...] = ()
+
+    def about(self, *partitions: Partition) -> Relation:
+        """Name the partitions that would witness a failure, when the case alone is too few."""
+        self.witness = partitions
+        return self
+
+    def written(self) -> Line:
+        """The relation as a formula."""
+        return (*self.left.written(), self.sign.symbol, *self.right.written())
+
+    def __bool__(self) -> bool:
+        return self.left.d._decide(self)
+
+    # As in `(d(a, b) == 0) == (a == b)`, where a relation stands for its truth.
+    __eq__, __ne__ = _on_truth(operator.eq), _on_truth(operator.ne)
+    __le__, __ge__ = _on_truth(operator.le), _on_truth(operator.ge)
+    __and__ = __rand__ = _on_truth(operator.and_)
+    __or__ = __ror__ = _on_truth(operator.or_)
+    __xor__ = __rxor__ = _on_truth(operator.xor)

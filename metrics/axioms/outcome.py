@@ -1,0 +1,184 @@
+"""The verdict on an axiom: a worked instance, or how far a search went."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from partlat.lattice.errors import InputError, count_text, plural
+from partlat.metrics.axioms.axiom import Axiom, listed
+from partlat.metrics.axioms.cases import Case
+from partlat.metrics.axioms.expressions import Expression, Known, Relation
+from partlat.metrics.axioms.meter import Meter, NoLengthError, roughest
+from partlat.metrics.geometry.search import NoPathLengthError
+from partlat.metrics.numbers.deciding import Number, Precision, difference, precision_of
+from partlat.metrics.scorer import Scorer
+from partlat.metrics.verdict import Side, Verdict
+from partlat.metrics.working import EQUALS, INDENT, Distance, Line, Math, bare, equals, joined
+
+_MOST_TERMS = 8  # a longer sum is shown by its total
+_MOST_RELATIONS = 3
+_NOUNS = {1: "partition", 2: "pair", 3: "triple"}
+_OUTCOMES = {-1: "is less", 0: "they are equal", 1: "is greater"}
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class AxiomVerdict(Verdict):
+    """A Verdict from ``check``.
+
+    ``n`` is the size of the witness or, when the axiom holds, how far the search went. ``cases``
+    counts the labelled cases that a pass covers. ``applies`` is false when the axiom has no meaning
+    for the metric, and then so is ``holds``.
+
+    >>> import partlat
+    >>> v = partlat.check("vi", "A1", n=3)
+    >>> v.axiom, v.holds, v.n, v.cases
+    ('A1', True, 3, 30)
+    """
+
+    axiom: str
+    n: int
+    cases: int | None = None
+    applies: bool = True
+
+    def _data(self) -> dict[str, Any]:
+        own = {"axiom": self.axiom, "n": self.n, "cases": self.cases, "applies": self.applies}
+        return {**own, **super()._data()}
+
+
+def _stated(axiom: Axiom) -> list[Line]:
+    return [(INDENT, f"{axiom.name}: {axiom.statement}")] if axiom.statement else []
+
+
+def _capital(name: str) -> str:
+    return "Y" + name[1:] if name.startswith("your ") else name
+
+
+def passed(
+    scorer: Scorer,
+    name: str,
+    covered: Sequence[tuple[Axiom, list[int]]],
+    precision: Precision,
+    assumed_from: int | None,
+) -> AxiomVerdict:
+    """The verdict of a search that found nothing, from each axiom's count of cases at each size."""
+    n = len(covered[0][1])
+    heading = f"{_capital(name)} holds for all n ≤ {n} under {scorer.title}"
+    lines: list[Line] = [(f"{heading}, decided {precision.phrase}",)]
+    for axiom, counts in covered:
+        lines += _stated(axiom)
+        text = f"That covers {plural(sum(counts), _NOUNS[axiom.arity])}"
+        last = f", {count_text(counts[-1])} of them at n = {n}" if n > 1 else ""
+        lines.append((INDENT, text + last + "." if sum(counts) else "No case is this small."))
+    if assumed_from:
+        note = f"From n = {assumed_from}, one case stood for all its relabellings"
+        lines.append((INDENT, f"{note}, which takes {name} to ignore the elements' names."))
+    lines.append((INDENT, "For larger n this is evidence, and no more."))
+    total = sum(sum(counts) for _, counts in covered)
+    return AxiomVerdict(scorer, precision, True, (), tuple(lines), axiom=name, n=n, cases=total)
+
+
+def without_length(scorer: Scorer, name: str, error: NoLengthError) -> AxiomVerdict:
+    """The verdict on an axiom about paths, when some edge has no usable length."""
+    up, down = error.up, error.down
+    directed = scorer.compare(up.value, down.value) != 0
+    fault = "depends on its direction" if directed else "is not positive and finite"
+    lines: list[Line] = [(f"{name} does not apply to {scorer.title}: an edge's weight {fault}",)]
+    lines += [(INDENT, term, *equals(scorer.quantity(term.value))) for term in (up, down)]
+    left, right = Side.sum_of([up]), Side.sum_of([down])
+    precision = precision_of([up.value, down.value])
+    found = (scorer, precision, False, (up.a, up.b), tuple(lines), left, right, (up,))
+    return AxiomVerdict(*found, axiom=name, n=up.a.n, applies=False)
+
+
+def worked(
+    scorer: Scorer, name: str, axiom: Axiom, case: Case, searched: Precision | None = None
+) -> AxiomVerdict:
+    """Work out one case. ``searched`` is the precision of the search that found it, if any."""
+    meter, n = Meter(scorer), case[0].n
+    in_scope = axiom._premise is None or axiom._premise(*case)
+    holds, shown, asked = True, [], False
+    try:
+        for demand in axiom._demands(meter, case) if in_scope else ():
+            asked, holds = True, bool(demand)
+            # A comparison that was returned is the point. Any before it only led there.
+            decided = meter._decided[-1:] if isinstance(demand, Relation) else meter._decided[:]
+            shown = [*shown, *decided] if holds else decided
+            meter._decided.clear()
+            if not holds:
+                break
+    except NoPathLengthError as error:
+        note = ((f"{name} does not apply: {error}",),)
+        return AxiomVerdict(
+            scorer, Precision.EXACT, False, case, note, axiom=name, n=n, applies=False
+        )
+    if not asked:
+        needs = f"it needs {axiom._needs}" if axiom._needs else "it returned None"
+        raise InputError(f"{axiom.name} asks nothing of {listed(case)}: {needs}")
+    shown = shown[-_MOST_RELATIONS:]
+    witness = (shown[-1][0].witness if shown else ()) or case
+    precision = roughest(meter._precision, searched or Precision.EXACT)
+    where = f", first at n = {n}," if searched else ""
+    heading = f"{_capital(name)} {'holds' if holds else 'fails'} under {scorer.title}{where} on "
+    lines: list[Line] = [(heading, *joined(witness, ", ")), *_stated(axiom)]
+    for relation, outcome in shown:
+        lines += _equation(relation, outcome, scorer)
+    left = right = None
+    legs = tuple(meter._measured[:_MOST_TERMS])
+    if shown:
+        sides = (shown[-1][0].left, shown[-1][0].right)
+        left, right = (Side(side.value, tuple(side.distances())) for side in sides)
+        legs = _as_line(max(left.terms, right.terms, key=len))
+    else:
+        lines += [(INDENT, term, *equals(scorer.quantity(term.value))) for term in legs]
+    found = (scorer, precision, holds, witness, tuple(lines), left, right, legs)
+    return AxiomVerdict(*found, axiom=name, n=n, cases=1 if holds else None)
+
+
+def _equation(relation: Relation, outcome: int, scorer: Scorer) -> Iterator[Line]:
+    yield from _side_lines("left: ", relation.left, scorer)
+    yield from _side_lines("right: ", relation.right, scorer)
+    left, right = relation.left.value, relation.right.value
+    phrase = precision_of([left, right]).phrase
+    gap = (": gap", *equals(scorer.quantity(difference(left, right, scorer.tol))))
+    if outcome not in relation.sign.allows:
+        text = f"The left should {relation.sign.words} the right, but {_OUTCOMES[outcome]}"
+        yield (INDENT, text, *(gap if outcome else (f" {phrase}.",)))
+    elif outcome:
+        yield (INDENT, f"The left {_OUTCOMES[outcome]}", *gap)
+    else:
+        yield (INDENT, f"The two are equal{',' * (phrase == 'exactly')} {phrase}.")
+
+
+def _side_lines(which: str, side: Expression, scorer: Scorer) -> Iterator[Line]:
+    def show(value: Number, bracketed: bool) -> Math:
+        return bare(scorer.quantity(value), bracketed)
+
+    total, parts = scorer.quantity(side.value), side.parts
+    if len(parts) <= 1 and all(isinstance(term, Known) and not term.inside for _, term in parts):
+        yield (INDENT, which, total)
+    elif len(parts) > _MOST_TERMS:
+        yield (INDENT, which, *(side.label or (f"a sum of {len(parts)} terms",)), *equals(total))
+    else:
+        start: Line = (INDENT, which)
+        if side.label:
+            yield (*start, *side.label)
+            start = (INDENT, INDENT, EQUALS)
+        if len(parts) == 1 and parts[0][0] == 1:
+            yield (*start, *side.written(), *equals(total))
+        else:
+            yield (*start, *side.written())
+            yield (INDENT, INDENT, EQUALS, *side.written(show), *equals(total))
+
+
+def _as_line(terms: tuple[Distance, ...]) -> tuple[Distance, ...]:
+    """The terms as the legs of one walk, turned where need be; or none, if they make no walk."""
+    legs = list(terms[:1])
+    for term in terms[1:]:
+        if term.a != legs[-1].b:
+            term = Distance(term.b, term.a, term.value)
+        if term.a != legs[-1].b:
+            return ()
+        legs.append(term)
+    return tuple(legs)
