@@ -114,3 +114,4 @@ EXPLAINING = Limit(
     "steps times cells",
     "Use `vi` or `mirkin`, which take any size",
 )
+SCALE_BOUNDS = Limit("`scale_bounds`", 20_000, "blocks", "Take fewer")

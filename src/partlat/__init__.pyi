@@ -7,6 +7,8 @@ from .metrics.all_pairs import pairwise as pairwise
 from .metrics.axioms.axiom import Axiom as Axiom
 from .metrics.axioms.checking import check as check
 from .metrics.axioms.equivalence import equivalences as equivalences
+from .metrics.axioms.growth import scale_bounds as scale_bounds
+from .metrics.axioms.solution import Solution as Solution
 from .metrics.axioms.solving import solve as solve
 from .metrics.axioms.sources import claims as claims
 from .metrics.axioms.tabulation import properties as properties
