@@ -8,7 +8,7 @@ from partlat.lattice.errors import InputError, brief, plural
 from partlat.lattice.io.options import Options
 from partlat.lattice.io.sheet import Sheet
 from partlat.lattice.io.source import Source, first_repeat, unique_names
-from partlat.lattice.io.words import as_elements, is_number
+from partlat.lattice.io.words import as_elements, is_number, shape
 
 
 def read_blocks(sheet: Sheet, _comments: Sheet, options: Options, notes: list[str]) -> Source:
@@ -47,15 +47,19 @@ def read_blocks(sheet: Sheet, _comments: Sheet, options: Options, notes: list[st
 
 
 def _has_title(sheet: Sheet, options: Options) -> bool:
-    """A title is words above numbers, and stands apart. With one sign only, it may be a cluster."""
-    if len(sheet) < 2 or options.skip is not None or is_number(sheet.row(0)[0]):
+    """A title is words above numbered ids, and stands apart. With one sign, it may be a cluster."""
+    if len(sheet) < 2 or options.skip is not None:
+        return False
+    first = sheet.row(0)[0]
+    shapes = set(map(shape, sheet.spell(sheet.part(1).cells[:1000])))
+    if shape(first) in shapes or is_number(first):
         return False
     gaps = np.diff(sheet.numbers) > 1
     apart = bool(gaps[0] and not gaps[1:].any())
-    over_numbers = all(map(is_number, sheet.spell(sheet.part(1).cells[:1000])))
-    if apart != over_numbers and (over_numbers or len(sheet) > 2):
+    unlike = all("0" in one for one in shapes) and "0" not in shape(first.split()[0])
+    if unlike != apart and (unlike or (len(sheet) > 2 and " " in sheet.line(0))):
         raise options.two_ways(f"{sheet.cite(0)} may be a title", "header")
-    return apart and over_numbers
+    return apart and unlike
 
 
 def _has_names(sheet: Sheet) -> bool:

@@ -21,6 +21,9 @@ from partlat.lattice.io.words import (
 )
 
 _FEW_DOZEN = 36
+_ROW_HEADING = re.compile(
+    "|algorithm|clustering|draw|id|iter|iteration|method|name|run|sample", re.I
+)
 _VERTICES = re.compile(r"\*vertices\s+([0-9]{1,18})(?!\S)", re.I)
 
 
@@ -195,7 +198,7 @@ def _rows_have_names(grid: Grid, options: Options) -> bool:
     first, rest = grid.cells[:, 0], grid.cells[:, 1:]
     if not rest.size or len(np.unique(first)) < len(first):
         return False
-    if grid.header and not grid.header[0]:
+    if grid.header and _ROW_HEADING.fullmatch(grid.header[0]):
         return True
     role = role_of(first, rest.T, grid.words, options.noise)
     values = [whole_value(grid.words[code]) for code in first.tolist()]

@@ -10,7 +10,7 @@ from partlat.lattice.errors import InputError, brief, plural
 from partlat.lattice.io.options import Options
 from partlat.lattice.io.sheet import Sheet
 from partlat.lattice.io.source import Source, unique_names
-from partlat.lattice.io.words import is_number, is_total, whole_value
+from partlat.lattice.io.words import is_number, is_prose, is_total, whole_value
 from partlat.lattice.limits import COUNTED_POINTS, DENSE_TABLE
 
 _ZEROS = ("", "-", "–", ".")
@@ -32,17 +32,17 @@ class _Side:
 
 def read_counts(sheet: Sheet, _comments: Sheet, options: Options, notes: list[str]) -> Source:
     """The two partitions, ``rows`` and ``columns``, that have these counts."""
-    lines = [_unbracketed(sheet.row(row)) for row in range(len(sheet))]
+    lines = [sheet.row(row) for row in range(len(sheet))]
     width = len(lines[-1])
     start = next((i for i, line in enumerate(lines) if _holds_counts(line, lines[-1])), len(lines))
     if start == len(lines):
         raise InputError("it holds no row of counts")
-    headed = options.header
-    if headed is None:
-        headed = _first_row_is_names(lines[start:], options)
-    above = [line for line in lines[:start] if sum(map(bool, line)) >= max(width - 1, 2)]
-    header = above[-1] if above and options.header is not False else None
-    if headed and (header is None or options.header is None):
+    header = _header_above(lines[:start], width) if options.header is not False else None
+    if options.header is None:
+        names_first = _first_row_is_names(lines[start:], header is not None, options)
+    else:
+        names_first = bool(options.header) and header is None
+    if names_first:
         header, start = lines[start], start + 1
     # pandas prints the name of the rows on a line of its own.
     kept = [i for i in range(start, len(lines)) if i > start or any(lines[i][1:]) or not header]
@@ -64,12 +64,11 @@ def read_counts(sheet: Sheet, _comments: Sheet, options: Options, notes: list[st
     return _expanded(counts, rows, columns)
 
 
-def _unbracketed(cells: list[str]) -> list[str]:
-    """A row as numpy or Python prints it, without the brackets."""
-    if not cells[0].startswith("["):
-        return cells
-    bare = [cell.strip("[] ") for cell in cells]
-    return list(filter(None, bare)) if all(map(_could_count, bare)) and any(bare) else cells
+def _header_above(lines: list[list[str]], width: int) -> list[str] | None:
+    """The last line of words that has a name for most columns. The others are titles."""
+    fitting = (line for line in reversed(lines) if width - 1 <= len(line) <= width)
+    named = (line for line in fitting if sum(map(bool, line)) >= max(width - 2, 2))
+    return next((line for line in named if not is_prose(line)), None)
 
 
 def _could_count(cell: str) -> bool:
@@ -82,7 +81,7 @@ def _holds_counts(line: list[str], last: list[str]) -> bool:
     return wide and 2 * sum(map(is_number, rest)) > sum(map(bool, rest)) - 1 and any(rest)
 
 
-def _first_row_is_names(lines: list[list[str]], options: Options) -> bool:
+def _first_row_is_names(lines: list[list[str]], headed: bool, options: Options) -> bool:
     """Whether a row of numbers names the columns, as where the classes are 0, 1 and 2."""
     top, below = lines[0], lines[1:]
     if not below or len(set(top)) < len(top):
@@ -90,21 +89,24 @@ def _first_row_is_names(lines: list[list[str]], options: Options) -> bool:
     if len(top) == len(below[-1]) - 1 or is_total(top[-1]) or not all(map(_could_count, top[1:])):
         return True
     firsts = [line[0] for line in below if any(line[1:]) and not is_total(line[0])]
-    values = [whole_value(cell) for cell in top[1:]]
-    counting = any(values == list(range(at, at + len(values))) for at in (0, 1))
+    counting = _counts_up(top[1:])
     if not top[0]:
         return counting or all(firsts)
     if is_number(top[0]):
-        if len(top) > 2 and top == list(map(str, range(len(top)))):
-            raise options.two_ways(
-                f"its first row, {brief(' '.join(top))}, may be a header", "header"
-            )
-        return False
-    if all(map(is_number, firsts)) or not any(below[0][1:]):
+        doubtful = top[0] == "0" and len(top) > 2 and _counts_up(top)
+    elif all(map(is_number, firsts)) or not any(below[0][1:]) or set(top[1:]) == set(firsts):
         return True
-    if counting and len(values) > 1:
+    else:
+        doubtful = counting
+    if doubtful and not headed:
         raise options.two_ways(f"its first row, {brief(' '.join(top))}, may be a header", "header")
     return False
+
+
+def _counts_up(cells: list[str]) -> bool:
+    """Whether cells run 0, 1, 2… or 1, 2, 3…, as the names of classes do."""
+    values = list(map(whole_value, cells))
+    return len(values) > 1 and any(values == list(range(at, at + len(values))) for at in (0, 1))
 
 
 def _rows_are_named(
@@ -117,10 +119,13 @@ def _rows_are_named(
         return True
     if header is None:
         return False
-    if len(header) < width or not header[0] or (is_number(header[-1]) > is_number(header[0])):
+    if not header[0] or (any(map(is_number, header)) and not is_number(header[0])):
         return True
-    values = list(map(whole_value, firsts))
-    if any(values == list(range(at, at + len(values))) for at in (0, 1)) and len(values) > 1:
+    # A header that is one short leaves a corner for the names, unless it is only a title.
+    short, counting = len(header) < width, _counts_up(firsts)
+    if short and (counting or is_number(header[0])):
+        return True
+    if short or counting:
         raise InputError(
             f"its first column may name the rows. Pass {options.say('id', 1)} if so, "
             f"or {options.say('id', False)} if it holds counts"
@@ -154,16 +159,22 @@ def _without_totals(
     views = ((counts, rows, columns), (counts.T, columns, rows))
     said = [len(view) > 1 and is_total(side.names[-1]) for view, side, _ in views]
     # With two rows, the last being the sum only says that they are equal.
-    adds_up = [len(view) > 2 and (view[:-1].sum(0) == view[-1]).all() for view, _, _ in views]
+    matches = [(view[:-1].sum(0) == view[-1]) & (len(view) > 2) for view, _, _ in views]
+    adds_up = [bool(match.all()) for match in matches]
     found = [one or two for one, two in zip(said, adds_up, strict=True)]
-    if options.totals and not any(found):
-        found = [len(view) > 1 for view, _, _ in views]
-    # Both margins of a fair-sized table do not add up by chance, but one may.
+    # Both margins of a fair-sized table do not add up by chance, but one may. Where most of both
+    # do, one of the totals may be misprinted.
+    nearly = all(
+        2 * (match & (view[-1] > 0)).sum() >= len(match)
+        for match, (view, _, _) in zip(matches, views, strict=True)
+    )
+    nearly = nearly or (any(adds_up) and all(match[:-1].any() for match in matches))
     certain = options.totals or any(said) or (all(adds_up) and counts[-1, -1] >= 20)
-    if any(found) and not certain:
-        unit = "row" if adds_up[0] else "column"
-        doubt = f"its last {unit} is the sum of the others, so it may hold totals"
-        raise options.two_ways(doubt, "totals")
+    if (any(found) or nearly) and not certain:
+        unit = "column" if adds_up[1] else "row"
+        raise options.two_ways(f"its last {unit} may hold totals", "totals")
+    if options.totals and (nearly or not any(found)):
+        found = [len(view) > 1 for view, _, _ in views]
     if any(said):  # beside named totals, a last line with no name holds the other totals
         found = [
             one or (len(view) > 2 and not side.names[-1] and any(side.names))

@@ -11,7 +11,7 @@ from partlat.lattice.arrays import Ints
 from partlat.lattice.errors import InputError, brief, plural
 from partlat.lattice.io.options import Options
 from partlat.lattice.io.sheet import Sheet
-from partlat.lattice.io.words import MISSING, is_heading, is_number, shape, whole_value
+from partlat.lattice.io.words import MISSING, is_heading, is_number, is_prose, shape, whole_value
 
 _TITLE_ROWS, _SAMPLE_ROWS, _SAMPLE_COLUMNS = 30, 200, 40
 _UNIT = re.compile(r"-*|[(\[].*[)\]]")
@@ -70,6 +70,10 @@ def _mostly_distinct(column: Ints) -> bool:
     return 2 * len(np.unique(sample)) > len(sample)
 
 
+def _present(codes: Ints, words: Sequence[str]) -> list[str]:
+    return [word for word in map(words.__getitem__, codes.tolist()) if word not in MISSING]
+
+
 def _clue(title: str, code: int, column: Ints, words: Sequence[str]) -> str:
     if (column == code).any():
         return "recurs"
@@ -77,7 +81,7 @@ def _clue(title: str, code: int, column: Ints, words: Sequence[str]) -> str:
         return "heading"
     # The later rows are clear of any title.
     later = column[min(len(column) // 2, _TITLE_ROWS) :][:_SAMPLE_ROWS]
-    sample = [word for word in map(words.__getitem__, later.tolist()) if word not in MISSING]
+    sample = _present(later, words) or _present(column[:_SAMPLE_ROWS], words)
     if 2 * sum(map(is_number, sample)) > len(sample):
         if not is_number(title):
             return "unclear" if title[0].isdigit() else "text over numbers"
@@ -89,7 +93,8 @@ def _clue(title: str, code: int, column: Ints, words: Sequence[str]) -> str:
     if len(shapes) == 1 and (len(set(sample)) > 1 or shapes != set(sample)):
         return "unlike"
     if sample and all("0" in one for one in shapes):
-        return "alike" if "0" in shape(title) else "unlike"
+        wordier = title.count(" ") > max(one.count(" ") for one in shapes)
+        return "alike" if "0" in shape(title) and not wordier else "unlike"
     return "lone" if np.unique(column, return_counts=True)[1].min() > 1 else "unclear"
 
 
@@ -110,7 +115,7 @@ def find_table(sheet: Sheet, comments: Sheet, options: Options, notes: list[str]
     if options.header or (options.header is None and role > Role.UNCLEAR):
         header = _header(sheet, 0, width)
         sheet = _without_units(sheet.part(1), notes)
-    elif options.header is None and width > 1:
+    elif options.header is None and width > 1 and options.format != "rows":
         header = _commented_header(comments.keep(comments.numbers < sheet.numbers[0]), width)
     sheet = _without_footer(sheet, width, notes)
     if not len(sheet):
@@ -140,18 +145,17 @@ def _first_row(sheet: Sheet, width: int, usual: int, options: Options) -> tuple[
         if length == width - 1 and _has_ids(sheet.part(row + 1, row + _SAMPLE_ROWS)):
             shifted = role_of(top[:-1], matrix[row + 1 :, 1:], sheet.words, options.noise)
             role = max(shifted, role if length > 1 else Role.DATA)
+        elif length > sheet.lengths[row + 1 :][:_SAMPLE_ROWS].max(initial=width) and odd:
+            names = sheet.row(row)  # a sentence, unless it is headings with a space in one
+            role = role if length == width + 1 and any(map(is_heading, names)) else Role.DATA
         elif odd and sheet.filled[row] == 1 and top[0]:
             role = Role.DATA  # a title, or an id without its labels
         roles.append(role)
-        if role < Role.HEADER and not odd:
+        if role is Role.DATA and not odd:
             break
-    if headers := [row for row, role in enumerate(roles) if role is Role.HEADER]:
-        best = _best_header(sheet, headers, width, options)
-        last = len(roles) - 1
-        if sheet.filled[best] >= usual or not matrix[best, 0] or roles[last] < Role.LIKELY_HEADER:
-            return best, Role.HEADER
-    if roles[-1] > Role.DATA:
-        return len(roles) - 1, roles[-1]
+    if max(roles) > Role.DATA:
+        best = _best_header(sheet, roles, width, options)
+        return best, roles[best]
     start = 0
     while start < len(roles) - 1 and roles[start] is Role.DATA and _is_title(sheet, start):
         start += 1
@@ -166,19 +170,32 @@ def _counts_up(top: list[str], below: Ints, words: Sequence[str]) -> bool:
     return numbered and len(below) > 0 and "0" in map(words.__getitem__, below[:, 0].tolist())
 
 
-def _best_header(sheet: Sheet, rows: list[int], width: int, options: Options) -> int:
-    def merit(row: int) -> tuple[object, ...]:
-        names = sheet.row(row)
-        fits = not any(names[width:]) or any(map(is_heading, names))
-        named = min(sum(map(bool, names)) + (not names[0]), width)
-        after_gap = row > 0 and sheet.numbers[row] > sheet.numbers[row - 1] + 1
-        units = all(map(_UNIT.fullmatch, names[1:] or names))
-        prose = any(name.endswith(":") or name.count(" ") > 2 for name in names)
-        headings = sum(map(is_heading, names)) / len(names)
-        return not units, fits, named, not prose, after_gap, headings, -len(names)
+def _best_header(sheet: Sheet, roles: list[Role], width: int, options: Options) -> int:
+    """Of the rows that look unlike the data, the one that looks least like a title or units."""
 
-    merits = {row: merit(row) for row in rows}
-    best, *tied = [row for row in rows if merits[row] == max(merits.values())]
+    most, series = int(sheet.filled[len(roles) - 1 :].max()), shape(sheet.row(-1)[0])
+
+    def merit(row: int) -> tuple[object, ...]:
+        names = _header(sheet, row, width)
+        return (
+            not all(map(_UNIT.fullmatch, names[1:] or names)),
+            not any(names[width:]) or any(map(is_heading, names)),
+            min(sum(map(bool, names)) + (not names[0]), most),
+            not is_prose(names),
+            shape(sheet.row(row)[0]) != series,
+            roles[row] is Role.HEADER,
+            row > 0 and sheet.numbers[row] > sheet.numbers[row - 1] + 1,  # a gap ends a title
+            sum(map(is_heading, names)) / len(names),
+            -abs(sheet.lengths[row] - width),
+        )
+
+    merits = {row: merit(row) for row, role in enumerate(roles) if role > Role.DATA}
+    best, *tied = [row for row in merits if merits[row] == max(merits.values())]
+    tied = [
+        row
+        for row in tied
+        if roles[row] >= roles[best] > Role.UNCLEAR and options.header is not False
+    ]
     if tied and sheet.row(best) != sheet.row(tied[0]):
         one, two = sheet.numbers[[best, tied[0]]].tolist()
         raise InputError(
@@ -206,7 +223,7 @@ def _commented_header(above: Sheet, width: int) -> list[str] | None:
         return None
     first = names[0].lstrip("#% ")
     names = [first, *names[1:]] if first or len(names) == width else names[1:]
-    prose = any(name.endswith(":") or is_number(name) for name in names)
+    prose = not names or is_prose(names) or any(map(is_number, names))
     return names if len(names) == width and all(names[1:]) and not prose else None
 
 

@@ -7,6 +7,7 @@ import itertools
 import re
 import warnings
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -78,7 +79,7 @@ def _decoded(data: bytes, options: Options, notes: list[str]) -> str:
 def _text_sheet(text: str, options: Options, notes: list[str]) -> Sheet:
     if re.search(r"[\x01-\x08\x0e-\x19]", text[:4096]):
         raise InputError("it is not text, a workbook or a numpy array; save it as .csv")
-    data = text.replace("\0", "").lstrip("\ufeff").encode("utf-8", "replace")
+    data = _unbracketed(text.replace("\0", "").lstrip("\ufeff")).encode("utf-8", "replace")
     del text
 
     def lines() -> Iterator[str]:
@@ -92,9 +93,32 @@ def _text_sheet(text: str, options: Options, notes: list[str]) -> Sheet:
     sheet = _split(lines(), separator)
     if separator == " " and not options.separator and _spaces_are_in_labels(sheet, options):
         sheet = _split(lines(), SEPARATORS["none"])
+    elif (
+        separator != " "
+        and not options.separator
+        and _spaces_separate_too(sheet, separator, options)
+    ):
+        sheet = _split(lines(), " ")
+    elif separator == "|":
+        notes.append("cells are separated by bars")
     if b'"' in data and (long := [word for word in sheet.words if "\n" in word]):
         notes.append(f"a quoted cell runs over several lines: {some(long, 1)}")
     return sheet
+
+
+def _unbracketed(text: str) -> str:
+    """Lists as Python and numpy print them, as plain rows."""
+    if not re.match(r"\s*+[\[{]", text) or not text.rstrip().endswith(("]", "}")):
+        return text
+    rows = re.findall(r"[\[{]([^][{}]*+)[]}]", text)
+    if not rows or re.sub(r"[\[{][^][{}]*+[]}]|[][{},\s]", "", text):
+        return text
+    if any(":" in row for row in rows):
+        raise InputError("JSON is not read; save it as .csv, with a row for each element")
+    if any("..." in row for row in rows):
+        raise InputError("it was printed with '...' for some values; save them with numpy.savetxt")
+    quoted = (re.sub(r"'([^']*+)'", r'"\1"', row) for row in rows)
+    return "\n".join(" ".join(row.split()) for row in quoted)
 
 
 def _split(lines: Iterator[str], separator: str) -> Sheet:
@@ -121,31 +145,36 @@ def _find_separator(lines: Iterator[str], options: Options) -> str:
     wanted = (line for line in lines if line.strip() and not _REMARK.match(line.lstrip()))
     bare = [re.sub(r'"[^"]*+"', "x", line).strip() for line in itertools.islice(wanted, 200)]
     sample = ["".join(mark for mark in marks if mark in line) for line in bare]
-    if options.format == "blocks":  # a cluster of one has no separator
-        sample = list(filter(None, sample))
-    # A title is unlike the middling line.
-    middling = sorted(sample, key=lambda line: (len(line.strip(" ")), line))[len(sample) // 2 :][:1]
-    if not any(middling):
+    spread = Counter("".join(sample))
+    if options.format == "blocks":
+        # A cluster of one has no separator, and a member may hold a bar, as in sp|P01308.
+        candidates = [mark for mark in "\t;, " if spread[mark]][:1]
+    else:
+        # Only a few lines, such as a title's, may lack it.
+        least = max(len(sample) / 2, 0.9 * len(sample) - 4)
+        candidates = [
+            mark for mark in marks if spread[mark] > least or spread[mark] == len(sample) - 1 > 0
+        ]
+        candidates = [mark for mark in candidates if mark != " "] or candidates
+    if not candidates:
         return SEPARATORS["none"]
-    candidates = middling[0].strip(" ") or " "
-    sample = [f"x{line}x" for line in sample if set(line) & set(candidates)]
+    widest = max(candidates, key=spread.__getitem__)
     sniffer = csv.Sniffer()
     sniffer.preferred = marks
-    try:
-        return sniffer.sniff("\n".join(sample), candidates).delimiter
-    except csv.Error:
-        raise InputError(
-            f"its cells could be separated by any of {some(candidates)}; "
-            f"say which with {options.say('separator')}"
-        ) from None
+    shown = "\n".join(f"x{line}x" for line in sample if widest in line)
+    return sniffer.sniff(shown, "".join(candidates)).delimiter
+
+
+def _first_rows(sheet: Sheet) -> list[list[str]]:
+    rows = map(sheet.row, range(min(len(sheet), 1000)))
+    return [row for row in rows if any(row) and not _REMARK.match(row[0])]
 
 
 def _spaces_are_in_labels(sheet: Sheet, options: Options) -> bool:
     """Whether lines such as ``T cell`` are one label each, and not two columns."""
     if options.format not in (None, "table", "pajek"):
         return False
-    head = sheet.part(0, 1000)
-    rows = [row for row in map(head.row, range(len(head))) if row and not _REMARK.match(row[0])]
+    rows = _first_rows(sheet)
     body = rows[min(2, len(rows) // 3) :]
     if len(set(map(tuple, rows))) == len(rows) or all(map(is_number, itertools.chain(*body))):
         return False
@@ -157,6 +186,18 @@ def _spaces_are_in_labels(sheet: Sheet, options: Options) -> bool:
         len(one) == 1 and not number for one, number in zip(columns, numeric, strict=True)
     )
     return constant or (len(rows[0]) == 1 and not any(numeric))
+
+
+def _spaces_separate_too(sheet: Sheet, separator: str, options: Options) -> bool:
+    """Whether the file was typed with tabs here and spaces there."""
+    rows = _first_rows(sheet)
+    if options.format == "blocks":
+        members = [cell.split() for row in rows[1:] or rows for cell in row]
+        spaced = [words for words in members if len(words) > 1]
+        return bool(spaced) and all(word.isdigit() for words in members for word in words)
+    widths = {len(" ".join(row).split()) for row in rows}
+    spaced = {len(row) == 1 for row in rows[1:] if " " in "".join(row)}
+    return separator == "\t" and len(widths) == 1 and spaced == {True}
 
 
 def _comment_rows(sheet: Sheet, options: Options) -> Any:

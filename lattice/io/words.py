@@ -80,6 +80,12 @@ def is_heading(word: str) -> bool:
     return heads_labels(word) or heads_ids(word)
 
 
+def is_prose(cells: Sequence[str]) -> bool:
+    """Whether a row reads as a title, which the separator may have cut into pieces."""
+    sentence = cells[0].count(" ") > 1 and not is_heading(cells[0])
+    return sentence or any(cell.endswith((":", ",")) for cell in cells)
+
+
 def is_total(word: str) -> bool:
     """Whether a word announces a total."""
     return bool(_TOTAL.fullmatch(word))
