@@ -141,7 +141,8 @@ class Batch:
         # M·m − ma·mb again, as a difference of smaller products.
         both = self.pairs_in_both
         neither = self.pairs - both - self.disagreements
-        return both * neither - (self.pairs_in_rows - both) * (self.pairs_in_columns - both)
+        wrong = (self.pairs_in_rows - both) * (self.pairs_in_columns - both)
+        return np.asarray(both * neither - wrong)
 
     @property
     def largest_column(self) -> Ints:
