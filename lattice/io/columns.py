@@ -111,7 +111,7 @@ def _id_column(
     if options.id is not None or len(columns) == 1:
         return 0 if options.id else None
     asked = {name.casefold() for name in options.named}
-    free = [i for i, name in enumerate(names) if name.casefold() not in asked]
+    free = [i for i, name in enumerate(names) if not asked & {name.casefold(), str(i + 1)}]
     first, heading = columns[0], names[0]
     headed = [i for i in free if heads_ids(names[i]) and columns[i].share > 0.5]
     headed = [i for i in headed if not columns[i].fractional and (not i or columns[i].share >= 0.9)]

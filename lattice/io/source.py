@@ -78,11 +78,13 @@ class Source:
 
     def only(self, names: Iterable[str]) -> Source:
         """The source with just these columns."""
-        return replace(self, columns={name: self.columns[name] for name in names}, skipped={})
+        columns = {name: self.columns[name] for name in names}
+        numbered = {number: name for number, name in self.numbered.items() if name in columns}
+        return replace(self, columns=columns, numbered=numbered, skipped={})
 
-    def take(self, index: Ints) -> Source:
-        """Some of the elements, in a new order. Each keeps its id, or its number."""
-        ids = tuple(map(self.ground.elements.__getitem__, index.tolist()))
+    def take(self, index: Ints, ids: tuple[Hashable, ...] | None = None) -> Source:
+        """Some of the elements, in a new order. Their ids may be given, if they are known."""
+        ids = ids or tuple(map(self.ground.elements.__getitem__, index.tolist()))
         columns = {name: codes[index] for name, codes in self.columns.items()}
         return replace(self, columns=columns, places=self.places[index], ids=ids)
 

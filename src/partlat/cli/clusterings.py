@@ -1,5 +1,221 @@
 """The commands that read users' own clusterings from files."""
 
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
+import partlat
+from partlat.cli import inputs
+from partlat.cli.choosing import choose, display_names
+from partlat.cli.common import BitsOption, JsonOption, base_of, examples, load_metric, remark
+from partlat.cli.outputs import CHARTS, TABLES, CsvOption, check_outputs, deliver
+from partlat.lattice.errors import InputError, brief, one_of, some
+
 commands = typer.Typer()
+
+_DIAGRAMS = (".tex", ".tikz", ".dot")  # which only the Hasse diagram has
+_KINDS = ("table", "costs", "scores", "flow", "hasse")
+
+
+@commands.command(
+    epilog=examples(
+        "compare truth.csv found.csv",
+        "compare cells.csv --reference celltype --candidate leiden --explain -o why.svg",
+        "compare cells.csv --reference celltype --candidate 'res.*' --by ami --csv",
+        "compare truth.csv out.mcl --format table --format blocks --shared -m vi --bits",
+        "compare confusion.csv --format counts -m all --json",
+    )
+)
+def compare(
+    context: typer.Context,
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE", help="One file; or two, the reference's first."),
+    ],
+    reference: Annotated[
+        str | None, typer.Option(metavar="COL", help="The reference: a column's name or number.")
+    ] = None,
+    candidate: Annotated[
+        inputs.Texts, typer.Option(metavar="GLOB", help="The candidates. Several are ranked.")
+    ] = None,
+    measure: Annotated[
+        inputs.Texts,
+        typer.Option(
+            "--metric",
+            "--measure",
+            "-m",
+            metavar="NAME",
+            help="A measure to report, module:function, or all. Give it as often as needed.",
+        ),
+    ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Rank by this: else the first -m, or ami.")
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="List the splits and merges, and what each costs.")
+    ] = False,
+    classes: Annotated[
+        bool, typer.Option("--classes", help="As --explain, but CSV has a row for each class.")
+    ] = False,
+    bits: BitsOption = False,
+    as_json: JsonOption = False,
+    as_csv: CsvOption = False,
+    output: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Also write .json, .csv, .tsv or a picture."
+        ),
+    ] = None,
+    chart: Annotated[
+        str | None, typer.Option(metavar="KIND", help=f"The picture: {', '.join(_KINDS)}.")
+    ] = None,
+    format: inputs.Format = None,
+    columns: inputs.Columns = None,
+    id: inputs.Id = None,
+    no_id: inputs.NoId = False,
+    header: inputs.Header = None,
+    noise: inputs.Noise = None,
+    missing: inputs.Missing = "error",
+    shared: inputs.Shared = False,
+    match: inputs.Match = None,
+    sheet: inputs.SheetName = None,
+    separator: inputs.Separator = None,
+    encoding: inputs.Encoding = None,
+    skip: inputs.Skip = None,
+    comments: inputs.Comments = None,
+    totals: inputs.Totals = None,
+) -> None:
+    """Score, rank or explain the clusterings in your own files.
+
+    What was read is reported on standard error. A FILE of - is standard input. The exit status is
+    0 when done, and 2 for bad input.
+    """
+    from partlat.cli.answer import Answer
+
+    outputs, base, patterns = output or [], base_of(bits), candidate or []
+    if len(files) > 2:
+        raise InputError(
+            f"compare takes one file or two, not {len(files)}: {some(files)}. "
+            "Put quotes around a pattern; for more files, use pairwise"
+        )
+    check_outputs(outputs, (".json", *TABLES, *CHARTS, *_DIAGRAMS), files, as_json + as_csv)
+    _check_chart(chart, outputs)
+    measures, order = _measures(measure or [], base), _measures([by] if by else [], base)
+    sides = [[reference] if reference else [], patterns]
+    sources = inputs.open_files(
+        files, context.params, sides if files[1:] else [sides[0] + sides[1]]
+    )
+    name, names = choose(sources, reference, patterns)
+    remark(f"reference {brief(name)}, {'candidates' if names[1:] else 'candidate'} {some(names)}")
+    wanted = [[name], names] if files[1:] else [[name, *names]]
+    loaded = inputs.load([s.only(w) for s, w in zip(sources, wanted, strict=True)], context.params)
+    answer = Answer(
+        name,
+        loaded[0][name],
+        {one: loaded[-1][one] for one in names},
+        measures,
+        order[0] if order else None,
+        base,
+        "classes" if classes else "changes" if explain else None,
+    )
+
+    def picture(path: Path) -> Any:
+        return answer.picture("hasse" if path.suffix.lower() in _DIAGRAMS else chart)
+
+    deliver(answer, picture, outputs, as_json, as_csv)
+
+
+def _check_chart(chart: str | None, outputs: Sequence[Path]) -> None:
+    if chart is None:
+        return
+    fitting = (*CHARTS, *_DIAGRAMS) if one_of("chart", chart, _KINDS) == "hasse" else CHARTS
+    if not any(path.suffix.lower() in fitting for path in outputs):
+        raise InputError(f"--chart {chart} needs -o with a file that ends in {', '.join(fitting)}")
+
+
+def _measures(texts: Sequence[str], base: int | None) -> list[Any]:
+    """The measures that -m names, checked before a long read."""
+    from partlat.metrics.comparison import chosen_measures
+
+    given = [load_metric(part.strip()) for text in texts for part in text.split(",")]
+    chosen_measures(given or None, base)
+    return given
+
+
+@commands.command(
+    epilog=examples(
+        "pairwise cells.csv --columns 'res.*' -m adjusted_rand",
+        "pairwise draws.csv --format rows --bits -o distances.csv -o heat.png",
+        "pairwise run1.txt run2.txt run3.txt --json",
+    )
+)
+def pairwise(
+    context: typer.Context,
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE", help="Every clustering in these is used.")
+    ],
+    measure: Annotated[
+        str,
+        typer.Option(
+            "--metric", "--measure", "-m", metavar="NAME", help="A measure, or module:function."
+        ),
+    ] = "vi",
+    bits: BitsOption = False,
+    as_json: JsonOption = False,
+    as_csv: CsvOption = False,
+    output: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Also write .json, .csv, .tsv, .npy or a picture.",
+        ),
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option("--jobs", "-j", metavar="N", help="Processes; -1 for every core.")
+    ] = None,
+    format: inputs.Format = None,
+    columns: inputs.Columns = None,
+    id: inputs.Id = None,
+    no_id: inputs.NoId = False,
+    header: inputs.Header = None,
+    noise: inputs.Noise = None,
+    missing: inputs.Missing = "error",
+    shared: inputs.Shared = False,
+    match: inputs.Match = None,
+    sheet: inputs.SheetName = None,
+    separator: inputs.Separator = None,
+    encoding: inputs.Encoding = None,
+    skip: inputs.Skip = None,
+    comments: inputs.Comments = None,
+    totals: inputs.Totals = None,
+) -> None:
+    """A measure between every two of the clusterings in your own files.
+
+    What was read is reported on standard error. A FILE of - is standard input. The exit status is
+    0 when done, and 2 for bad input.
+    """
+    from partlat.cli.matrix import Matrix
+    from partlat.lattice import limits
+    from partlat.metrics.scorer import Scorer
+
+    outputs = output or []
+    check_outputs(outputs, (".json", *TABLES, ".npy", *CHARTS), files, as_json + as_csv)
+    scorer = Scorer(load_metric(measure), base_of(bits))
+    sources = inputs.open_files(files, context.params, [[]] * len(files))
+    for source in sources:
+        if len(source.names) < (1 if files[1:] else 2):
+            raise inputs.too_few(source, "pairwise needs two in all")
+    sources = [source.only(source.names) for source in sources]
+    limits.PAIRWISE.check(sum(len(source.names) for source in sources))
+    members = [one for loaded in inputs.load(sources, context.params) for one in loaded.values()]
+    values = partlat.pairwise(members, scorer.given, base=scorer.base, n_jobs=jobs)
+    matrix = Matrix(display_names(sources), values, scorer, members[0].n)
+
+    def picture(_: Path) -> Any:
+        return partlat.chart(values, names=matrix.names, measure=scorer.given, base=scorer.base)
+
+    deliver(matrix, picture, outputs, as_json, as_csv)

@@ -1,0 +1,109 @@
+"""Line up the elements of several files: by id where they have ids, and else by position."""
+
+import itertools
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from partlat.lattice.errors import InputError, plural, some
+from partlat.lattice.io.source import Source
+
+MATCHES = ("id", "position")
+
+
+def aligned(
+    sources: Sequence[Source], match: str | None, shared: bool, notes: list[str]
+) -> list[Source]:
+    """The sources, each listing the same elements in the same order."""
+    if len(sources) == 1:
+        return list(sources)
+    for source in sources:
+        if source.options.format == "counts":
+            raise InputError(f"{source.file} holds counts, which name no elements; give it alone")
+    keyed = [source for source in sources if source.ids]
+    if keyed and match != "position":
+        numbers = _row_numbers(keyed[0], sources, match) if len(keyed) < len(sources) else ()
+        if numbers is not None:
+            numbered = [replace(s, ids=s.ids or tuple(numbers[: len(s)])) for s in sources]
+            return _by_id(numbered, shared, notes)
+    first = sources[0]
+    for other in sources[1:]:
+        if len(other) != len(first):
+            without = other if first.ids else first
+            raise InputError(
+                f"{first.file} has {plural(len(first), 'element')} and {other.file} has "
+                f"{len(other):,}. They are matched by position"
+                + ("" if without.ids else f", since {without.file} has no ids")
+                + ", so each needs one label for every element"
+            )
+    in_blocks = any(source.options.format == "blocks" for source in sources)
+    notes.append("matched the files by position" + ", taking members in sorted order" * in_blocks)
+    return list(sources)
+
+
+def _row_numbers(keyed: Source, sources: Sequence[Source], match: str | None) -> range | None:
+    """The ids that the rows of a file without any stand for, or None to go by position."""
+    ids, say = keyed.ground.elements, keyed.options.say
+    bare = [source for source in sources if not source.ids]
+    longest = max(map(len, bare))
+    numeric = all(type(one) is int for one in ids)
+    start = 0 if numeric and 0 in ids else 1
+    numbers = range(start, start + longest)
+    if match == "id":
+        return numbers
+    if not numeric or not all(one in numbers for one in ids):
+        return None
+    if start == 1 and all(source.options.format == "pajek" for source in bare):
+        return numbers  # Pajek's lines are the vertices 1 to n
+    if len(ids) == longest and ids == tuple(numbers):
+        return None
+    raise InputError(
+        f"{bare[0].file} has no ids, and those of {keyed.file} are row numbers, shuffled or with "
+        f"gaps. Pass {say('match', 'id')} if the rows of {bare[0].file} are the ids {start}, "
+        f"{start + 1}, {start + 2}…, or {say('match', 'position')} to pair the rows as they stand"
+    )
+
+
+def _by_id(sources: Sequence[Source], shared: bool, notes: list[str]) -> list[Source]:
+    first = sources[0]
+    ids = first.ground.elements
+    places = [
+        np.arange(len(ids))
+        if source.ids == first.ids
+        else np.fromiter(map(source.ground.position.get, ids, itertools.repeat(-1)), np.int64)
+        for source in sources
+    ]
+    common = np.flatnonzero(np.min(places, axis=0) >= 0)
+    if all(len(source) == len(common) for source in sources):
+        notes.append("matched the files by id")
+        return [
+            first,
+            *(s.take(at, first.ids) for s, at in zip(sources[1:], places[1:], strict=True)),
+        ]
+    if not shared or not len(common):
+        other = next(s for s in sources if s.ground.position.keys() != first.ground.position.keys())
+        sides = [
+            f"only {one.file} has {some(extra)}"
+            for one, two in ((first, other), (other, first))
+            if (extra := _absent(one, two))
+        ]
+        say = first.options.say
+        advice = (
+            f"Pass {say('shared')} to compare the {len(common):,} that they share"
+            if len(common)
+            else f"None is in all, so {say('shared')} cannot help: name the right column with "
+            f"{say('id')}, or pass {say('match', 'position')}"
+        )
+        raise InputError(f"the files have different ids: {', and '.join(sides)}. {advice}")
+    lost = ", ".join(f"{len(s) - len(common):,} of {s.file}" for s in sources)
+    notes.append(f"kept the {plural(len(common), 'shared id')}, and left out {lost}")
+    first = first.take(common)
+    return [
+        first,
+        *(s.take(at[common], first.ids) for s, at in zip(sources[1:], places[1:], strict=True)),
+    ]
+
+
+def _absent(one: Source, other: Source) -> list[Hashable]:
+    return list(itertools.filterfalse(other.ground.position.__contains__, one.ground.elements))

@@ -1,0 +1,96 @@
+"""The result of the ``compare`` command: scores or a ranking, perhaps with an explanation."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import partlat
+from partlat.cli.outputs import frame_rows
+from partlat.lattice.errors import brief
+from partlat.lattice.partition import Partition
+from partlat.metrics.comparison import Comparison, compare
+from partlat.metrics.explanation import Explanation, explain
+from partlat.metrics.ranking import Ranking, rank
+from partlat.metrics.scorer import MeasureLike, Scorer
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One reference against some candidates. ``detail`` is None, "changes" or "classes"."""
+
+    name: str
+    reference: Partition
+    candidates: dict[str, Partition]
+    measures: list[MeasureLike]
+    by: MeasureLike | None
+    base: float | None
+    detail: str | None
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        """The candidates, by the first measure that can order them."""
+        by = self.by or next(filter(_has_direction, self.measures), "ami")
+        measures = self.measures or None
+        return rank(self.reference, self.candidates, by, measures=measures, base=self.base)
+
+    @cached_property
+    def report(self) -> Comparison | Ranking:
+        """The scores."""
+        if len(self.candidates) > 1:
+            return self.ranking
+        measures = [*self.measures, self.by] if self.by else self.measures
+        return compare(self.reference, self.candidates[self.best], measures or None, base=self.base)
+
+    @property
+    def best(self) -> str:
+        """The name of the only candidate, or of the best."""
+        return str(self.ranking.best if len(self.candidates) > 1 else next(iter(self.candidates)))
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        """Why the best candidate differs: under vi, or the one metric that was asked for."""
+        only = self.measures[0] if len(self.measures) == 1 else "vi"
+        metric = only if _is_metric(only) else "vi"
+        return explain(self.reference, self.candidates[self.best], metric, base=self.base)
+
+    def rows(self) -> Iterator[list[Any]]:
+        """The rows of a CSV file."""
+        if self.detail == "classes":
+            return frame_rows(self.explanation.classes_to_frame())
+        return frame_rows((self.explanation if self.detail else self.report).to_frame())
+
+    def to_json(self) -> str:
+        """The scores, the names of the two columns, and any explanation."""
+        data = self.report.to_dict() | {"reference": self.name, "candidate": self.best}
+        if self.detail:
+            data["explanation"] = self.explanation.to_dict()
+        return json.dumps(data, indent=2, allow_nan=False)
+
+    def picture(self, kind: str | None) -> Any:
+        """A chart or a diagram. By default it shows what was printed last."""
+        several = len(self.candidates) > 1
+        kind = kind or ("costs" if self.detail else "scores" if several else "table")
+        if kind == "hasse":
+            return partlat.draw(self.explanation)
+        if kind == "costs":
+            return partlat.chart(self.explanation)
+        if kind == "table":
+            return partlat.chart(self.explanation.table)
+        return partlat.chart(self.ranking, kind=kind)
+
+    def __str__(self) -> str:
+        text = str(self.report).replace('by name, or for "all"', "with -m NAME, or -m all")
+        if not self.detail:
+            return text
+        which = f"The best is {brief(self.best)}.\n" if len(self.candidates) > 1 else ""
+        return f"{text}\n\n{which}{self.explanation}"
+
+
+def _has_direction(given: MeasureLike) -> bool:
+    return given != "all" and (not (measure := Scorer(given).measure) or bool(measure.direction))
+
+
+def _is_metric(given: MeasureLike) -> bool:
+    return _has_direction(given) and getattr(Scorer(given).measure, "best", 0) is not None

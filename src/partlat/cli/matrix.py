@@ -1,0 +1,83 @@
+"""The result of the ``pairwise`` command: a square of values, with names."""
+
+import io
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from partlat.lattice.arrays import Floats
+from partlat.lattice.errors import plural
+from partlat.metrics.reporting import Grid, name_text, value_text
+from partlat.metrics.scorer import Scorer
+
+_PRINTED = 12  # clusterings
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """``values[i, j]`` has clustering ``i`` as the reference."""
+
+    names: list[str]
+    values: Floats
+    scorer: Scorer
+    n: int
+
+    def rows(self) -> Iterator[list[Any]]:
+        """The rows of a CSV file."""
+        yield ["reference", *self.names]
+        for name, row in zip(self.names, self.values, strict=True):
+            yield [name, *row.tolist()]
+
+    def to_json(self) -> str:
+        """Strict JSON, with a line for each row of the matrix. An infinite value is null."""
+        facts = {"n": self.n, "measure": self.scorer.name, "unit": self.scorer.unit.name}
+        head = "".join(
+            f'  "{k}": {json.dumps(v)},\n' for k, v in (facts | {"names": self.names}).items()
+        )
+        rows = ([v if math.isfinite(v) else None for v in row.tolist()] for row in self.values)
+        body = ",\n".join(f"    {json.dumps(row)}" for row in rows)
+        return f'{{\n{head}  "matrix": [\n{body}\n  ]\n}}'
+
+    def to_npy(self) -> bytes:
+        """The values alone, as ``numpy.save`` writes them."""
+        data = io.BytesIO()
+        np.save(data, self.values)
+        return data.getvalue()
+
+    def __str__(self) -> str:
+        scorer, size = self.scorer, len(self.names)
+        unit = f" ({scorer.unit.name})" if scorer.unit.name else ""
+        title = f"{scorer.name}{unit} between {size:,} clusterings of {plural(self.n, 'element')}"
+        if not (scorer.measure and scorer.measure.symmetric):
+            title += ", with the reference in the rows"
+        if size > _PRINTED:
+            return f"{title}\n{self._summary().text()}\n\nFor every value, pass --csv, --json or -o FILE."
+        numbers = list(map(str, range(1, size + 1)))
+        rows = [
+            (number, name_text(name), *map(value_text, row))
+            for number, name, row in zip(numbers, self.names, self.values.tolist(), strict=True)
+        ]
+        return f"{title}\n{Grid(('', '', *numbers), rows, '><' + '>' * size).text()}"
+
+    def _summary(self) -> Grid:
+        """The extreme pairs, and the clustering that is closest on average to the others."""
+        names = list(map(name_text, self.names))
+        lows, highs, means = [], [], []
+        for i, row in enumerate(self.values):
+            others = np.delete(row, i)
+            for found, j in ((lows, int(others.argmin())), (highs, int(others.argmax()))):
+                found.append((float(others[j]), f"{names[i]} and {names[j + (j >= i)]}"))
+            means.append(float(others.mean()))
+        rows = [
+            ("least", *min(lows, key=lambda pair: pair[0])),
+            ("mean", float(np.mean(means)), ""),
+            ("greatest", *max(highs, key=lambda pair: pair[0])),
+        ]
+        if self.scorer.measure and (direction := self.scorer.measure.direction):
+            best = int(np.argmin(means) if direction == "lower" else np.argmax(means))
+            rows.append(("best mean", means[best], f"{names[best]} and all the others"))
+        return Grid(("", "value", "between"), [(a, value_text(v), b) for a, v, b in rows], "<><")
