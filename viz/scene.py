@@ -32,6 +32,8 @@ class Graph:
     members: tuple[Partition, ...]
     edges: tuple[tuple[int, int], ...]
     whole: bool
+    sketch: bool = False
+    """Whether the members lie far apart, so that edges are those of their own Hasse diagram."""
 
     @classmethod
     def of(cls, lattice: Lattice) -> Graph:
@@ -42,10 +44,7 @@ class Graph:
 
     @classmethod
     def part_of(cls, lattice: Lattice, partitions: Iterable[Partition], sketch: bool) -> Graph:
-        """Some members, with the lattice's edges among them.
-
-        A ``sketch`` of members that lie far apart has the edges of their own Hasse diagram.
-        """
+        """Some members, with the lattice's edges among them or, in a sketch, their own."""
         members = tuple(dict.fromkeys(partitions))
         limits.DRAWING.check(len(members))
         base, listed = common_codes(members)
@@ -62,7 +61,7 @@ class Graph:
         if sketch:
             below &= ~(below @ below)
         edges = tuple((finer, coarser) for finer, coarser in np.argwhere(below).tolist())
-        return cls(lattice, members, edges, False)
+        return cls(lattice, members, edges, False, sketch)
 
     @cached_property
     def index(self) -> Mapping[Partition, int]:

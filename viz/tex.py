@@ -9,7 +9,7 @@ _ESCAPES |= {"-": "-{}", "`": "{`}", "'": "{'}", "|": r"\ensuremath{|}", "\xa0":
 _SIGNS = {"≈": r"\approx", "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "→": r"\to", "×": r"\times"}
 _SIGNS |= {"·": r"\cdot", "∞": r"\infty", "−": "-", "…": r"\ldots", "²": "^2", "√": r"\surd"}
 _SIGNS |= {chr(0x2080 + digit): f"_{digit}" for digit in range(10)}
-_SIGNS |= {"Σ": r"\Sigma", "ο": "o"}
+_SIGNS |= {"∩": r"\cap", "Σ": r"\Sigma", "ο": "o"}
 for _letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΦΨΩ":
     _name = unicodedata.name(_letter).split()[-1].replace("LAMDA", "LAMBDA")
     _SIGNS[_letter] = "\\" + (_name.lower() if _letter.islower() else _name.capitalize())

@@ -13,7 +13,7 @@ from partlat.viz.drawing import Box, Edge, Item, Node, Stroke
 from partlat.viz.layout.curves import flattened
 from partlat.viz.layout.nodes import Faces
 from partlat.viz.layout.routing import MARGIN, Route, Router
-from partlat.viz.layout.styles import LIT_WIDTH
+from partlat.viz.layout.styles import lit_width
 from partlat.viz.layout.weights import Line, label_places, label_size
 from partlat.viz.scene import Scene
 from partlat.viz.words import Words, value_words
@@ -21,7 +21,6 @@ from partlat.viz.words import Words, value_words
 Pair = tuple[int, int]  # the finer node first
 _ALL_ROUTED = 60  # nodes; past this, faint edges run straight, behind the nodes
 _MOST_LABELS = 200
-_SPACING = LIT_WIDTH + 0.7  # between highlights that share an edge
 _LETTERS = "αβγδεζηθκλμνξπρστφχψω"
 
 
@@ -67,15 +66,11 @@ def routes_for(scenes: list[Scene], boxes: Floats) -> dict[Pair, Route]:
     graph, uses = scenes[0].graph, [users_of(scene) for scene in scenes]
     lit = dict.fromkeys(pair for users in uses for pair in users)
     shared = max((len(one) for users in uses for one in users.values()), default=1)
-    router = Router(boxes, min(MARGIN + (shared - 1) * _SPACING / 2, 4.4))
-    pairs = list(lit | dict.fromkeys(graph.edges))
+    router = Router(boxes, min(MARGIN + (shared - 1) * lit_width(scenes[0]) / 2, 4.4))
+    pairs = sorted(graph.edges, key=lambda pair: pair not in lit)
     bend = [len(boxes) <= _ALL_ROUTED or pair in lit for pair in pairs]
     routes = dict(zip(pairs, router.routes(pairs, bend), strict=True))
-    for a, b in lit.keys() - set(graph.edges):
-        # A chord between neighbours in a row would be too short to see or to label.
-        if abs(boxes[a, 1] - boxes[b, 1]) < boxes[a, 3] and abs(boxes[a, 0] - boxes[b, 0]) < 160:
-            routes[a, b] = router.bent(a, b)
-    return routes
+    return routes | {pair: router.chord(*pair) for pair in lit if pair not in routes}
 
 
 def body_of(
@@ -83,7 +78,10 @@ def body_of(
 ) -> Body:
     """Draw a scene. With ``lettered``, each distinct weight is written as a letter."""
     body, graph, users = Body(), scene.graph, users_of(scene)
-    is_edge, plain = set(graph.edges), "faded edge" if scene.readings else "edge"
+    is_edge, plain = (
+        set(graph.edges),
+        "faded edge" if scene.readings and not graph.sketch else "edge",
+    )
     lines: list[Line] = []
     looks: list[tuple[str, tuple[str, str]]] = []
     letters: dict[Quantity, Words] = {}
@@ -96,7 +94,7 @@ def body_of(
         if not here:
             body.layers["edges"].append(Stroke(plain, curve, ends=names))
         for k, number in enumerate(here):
-            spacing = min(_SPACING, 3 * _SPACING / len(here))
+            spacing = (lit_width(scene) + 0.7) * min(1, 3 / len(here))
             beside = route.curve((k - (len(here) - 1) / 2) * spacing)
             body.layers["highlights"].append(Stroke(f"highlight {number + 1}", beside, ends=names))
         length = next((length for length in here.values() if length is not None), None)
@@ -152,7 +150,8 @@ def _add_nodes(body: Body, scene: Scene, faces: Faces, boxes: Floats) -> None:
                 else f"{family} node"
             )
         else:
-            family, style = ("faded", "faded partition") if owners else ("plain", "partition")
+            faded = owners and not scene.graph.sketch
+            family, style = ("faded", "faded partition") if faded else ("plain", "partition")
         box = faces.box(i, x, y, style)
         body.layers["nodes"].append(box)
         body.layers["glyphs"] += faces.glyph(member, box, family)

@@ -95,7 +95,10 @@ def footing(scene: Scene, faces: Faces, body: Body, room: float) -> Block:
     if body.unlabelled:
         notes.append(f"{plural(body.unlabelled, 'weight')} had no room to be written")
     note = line_words((" ".join(f"{note}." for note in notes),))
-    parts = [flowed(list(_entries(scene, body, text_room)), text_room)]
+    entries = list(_entries(scene, body, text_room))
+    if key.items and not entries:
+        entries = [paragraph(line_words(("which dot is which element",)), "note", SMALL, room)]
+    parts = [flowed(entries, text_room)]
     text = stacked([*parts, paragraph(note, "note", SMALL, text_room)], 5)
     return flowed([block for block in (key, text) if block.items], room)
 

@@ -45,13 +45,13 @@ class Faces:
         widths = np.array(
             [max((text_width(line.text, LABEL) for line in lines), default=0) for lines in labels]
         )
-        width, height = widths + 11, max(map(len, labels)) * LINE_HEIGHT * LABEL + 2 * _PAD
+        width, height = widths + 9, max(map(len, labels)) * LINE_HEIGHT * LABEL + 2 * _PAD
         corner, (across, down) = 7.0, glyphs.size
         if kind == "glyph" and not glyphs.is_bar:
             height = corner = down + 7
             width = 0 * widths + height
         elif kind in ("glyph", "both"):
-            width, height = np.maximum(widths + 9, across + 9), height + down + 2 * glyphs.is_bar
+            width, height = np.maximum(widths + 7, across + 9), height + down + 2 * glyphs.is_bar
         elif kind == "blank":  # room for handwriting, and no hint from the width
             width, height, labels = 0 * widths + width.max() + 8, height + 6, [()] * len(members)
         sizes = np.column_stack([width, np.full(len(members), height)])

@@ -11,7 +11,8 @@ from partlat.lattice.arrays import Floats, Ints
 Rows: TypeAlias = list[Ints]  # the nodes of each row from the left, with the top row first
 Pairs: TypeAlias = Sequence[tuple[int, int]]
 
-_EFFORT = 900  # nodes sifted, over all fresh starts
+_STARTS, _EFFORT = 16, 600  # the most fresh starts, and the most nodes sifted over all of them
+_SMALL = 24  # nodes; in a larger diagram the eye sees no symmetry but the outline's
 _SPARE_CROSSINGS = 1.035  # what a more symmetric order may cost
 
 
@@ -37,40 +38,81 @@ def _adjacency(size: int, pairs: Pairs) -> Floats:
     return matrix
 
 
+def _across(count: int) -> Floats:
+    """Even places across a row, from −1/2 to 1/2."""
+    return (np.arange(count) + 0.5) / max(count, 1) - 0.5
+
+
 def _positions(rows: Rows, size: int) -> Floats:
-    """Each node's place across its row, from −1/2 to 1/2."""
     x = np.zeros(size)
     for row in rows:
-        x[row] = (np.arange(len(row)) + 0.5) / max(len(row), 1) - 0.5
+        x[row] = _across(len(row))
     return x
 
 
 def _pair_costs(joined: Floats) -> Floats:
     """For nodes u and v of a row, the crossings of their edges to another if u is to the left."""
-    return joined @ (np.cumsum(joined, axis=1) - joined).T
+    return np.asarray(joined @ np.swapaxes(np.cumsum(joined, axis=-1) - joined, -1, -2))
 
 
-def _faults(rows: Rows, adjacent: Floats) -> tuple[int, int]:
-    """The number of crossings, and of edges whose mirror image is not an edge."""
-    layers = [adjacent[np.ix_(a, b)] for a, b in itertools.pairwise(rows)]
-    crossings = sum(np.triu(_pair_costs(joined), 1).sum() for joined in layers)
-    return int(crossings), int(sum((joined > joined[::-1, ::-1]).sum() for joined in layers))
+def _faults(orders: Rows, adjacent: Floats) -> Floats:
+    """The crossings of many orders, and the edges and nodes that their mirror images miss.
+
+    Each row comes as a matrix, with a line for each order.
+    """
+    faults = np.zeros((2, len(orders[0])))
+    for upper, lower in itertools.pairwise(orders):
+        joined = adjacent[upper[:, :, None], lower[:, None, :]]
+        degrees = joined.sum(axis=2)
+        faults[0] += np.triu(_pair_costs(joined), 1).sum(axis=(1, 2))
+        faults[1] += (joined > joined[:, ::-1, ::-1]).sum(axis=(1, 2))
+        faults[1] += (degrees != degrees[:, ::-1]).sum(axis=1)
+    return faults
 
 
 def _untangled(rows: Rows, adjacent: Floats) -> Rows:
     """The best of several sifted starts: the given order, and then seeded shuffles."""
     generator, size = np.random.default_rng(0), sum(map(len, rows))
-    found: list[tuple[int, int, Rows]] = []
-    for attempt in range(min(40, max(1, _EFFORT // size))):
+    found = []
+    for attempt in range(min(_STARTS, max(1, _EFFORT // size))):
         start = [generator.permutation(row) if attempt else row for row in rows]
-        if attempt or size > 60:
-            start = _filled(start, [row[:0] for row in rows], adjacent)
-        result = _sifted(start, adjacent)
-        found.append((*_faults(result, adjacent), result))
-        if found[-1][:2] == (0, 0):
-            break
-    allowed = min(one[0] for one in found) * (_SPARE_CROSSINGS if size < 30 else 1)
-    return min((one for one in found if one[0] <= allowed), key=lambda one: one[1::-1])[2]
+        found.append(_sifted(_swept(start, adjacent) if attempt or size > 60 else start, adjacent))
+        if not _faults([row[None] for row in found[-1]], adjacent).any():
+            return found[-1]
+    orders = [np.array(row) for row in zip(*found, strict=True)]
+    spare = 1.0
+    if size <= _SMALL:
+        spare, balanced = _SPARE_CROSSINGS, _balanced(orders, adjacent, generator)
+        orders = [np.vstack(both) for both in zip(orders, balanced, strict=True)]
+    crossings, lopsided = _faults(orders, adjacent)
+    best = np.lexsort((crossings, lopsided, crossings > spare * crossings.min()))[0]
+    return [row[best] for row in orders]
+
+
+def _balanced(orders: Rows, adjacent: Floats, generator: np.random.Generator) -> Rows:
+    """Anneal copies of some orders, all at once, for few crossings and for symmetry together."""
+    orders = [np.repeat(row, 6, axis=0) for row in orders]
+    each, cost = np.arange(len(orders[0])), _faults(orders, adjacent).sum(axis=0)
+    movable = itertools.cycle(r for r, row in enumerate(orders) if row.shape[1] > 1)
+    for heat, r in zip(np.geomspace(2.5, 0.3, 160), movable, strict=False):
+        i, j = generator.integers(orders[r].shape[1], size=(2, len(each)))
+        swapped = orders[r].copy()
+        swapped[each, i], swapped[each, j] = orders[r][each, j], orders[r][each, i]
+        trial = _faults([*orders[:r], swapped, *orders[r + 1 :]], adjacent).sum(axis=0)
+        kept = trial - cost <= generator.exponential(heat, len(each))
+        orders[r][kept], cost[kept] = swapped[kept], trial[kept]
+    return orders
+
+
+def _swept(rows: Rows, adjacent: Floats) -> Rows:
+    """Sort each row by its neighbours' mean place in the row before, going down and then up."""
+    rows, downward = list(rows), list(itertools.pairwise(range(len(rows))))
+    for before, r in (downward + [pair[::-1] for pair in downward[::-1]]) * 2:
+        joined, own = adjacent[rows[r]][:, rows[before]], _across(len(rows[r]))
+        degrees = joined.sum(axis=1)
+        means = joined @ _across(len(rows[before])) / np.maximum(degrees, 1)
+        rows[r] = rows[r][np.argsort(np.where(degrees, means, own).round(9), kind="stable")]
+    return rows
 
 
 def _sifted(rows: Rows, adjacent: Floats) -> Rows:
@@ -112,7 +154,7 @@ def _filled(rows: Rows, own: Rows, adjacent: Floats) -> Rows:
         nodes = row[slots]
         pull = np.round(adjacent[nodes] @ x / degree[nodes], 9)
         row[slots] = nodes[np.argsort(pull, kind="stable")]
-        x[row] = (np.arange(len(row)) + 0.5) / max(len(row), 1) - 0.5
+        x[row] = _across(len(row))
     return result
 
 

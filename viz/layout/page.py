@@ -3,169 +3,97 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from partlat.lattice.arrays import Floats
 from partlat.lattice.errors import InputError, plural
 from partlat.viz.drawing import POINTS_PER_INCH, Drawing, Move
 from partlat.viz.fonts import text_width
 from partlat.viz.layout import placement
-from partlat.viz.layout.body import Body, body_of, routes_for, users_of
-from partlat.viz.layout.furniture import Axis, Block, footing, heading
-from partlat.viz.layout.nodes import Faces
-from partlat.viz.layout.ordering import Rows, ordered
-from partlat.viz.layout.styles import SMALL, TITLE, styles_for
+from partlat.viz.layout.arrangement import Layout, Parts
+from partlat.viz.layout.furniture import footing, heading
+from partlat.viz.layout.styles import LABEL, SMALL, TITLE, WEIGHT, styles_for
 from partlat.viz.scene import Scene
 from partlat.viz.words import line_words, partition_words, together
 
 Size = tuple[float, float | None]  # in points; without a height, the page takes what it needs
 
+READABLE = 6.0  # the smallest font size on a page, in points
 _MARGIN, _ABOVE, _BELOW = 9.0, 13.0, 15.0
-_SMALLEST_SCALE = 0.65  # labels are then 6.5 points high
-_LARGEST_SCALE = 2.0
-_SPREADS = (1.0, 1.2, 1.45, 1.75)  # enlargements that may make room for weights
+_SCALES = np.arange(2.0, READABLE / LABEL - 1e-6, -0.025).tolist()
 _DESCRIBED = 60  # partitions
 
 
-@dataclass(frozen=True)
-class _Parts:
-    """One scene's pieces, before they are put on a page."""
+class _Frame:
+    """The furniture round some diagrams. On a wide page it is ``voice`` times its usual size."""
 
-    boxes: Floats
-    body: Body
-
-
-class Layout:
-    """What scenes of one graph share: the order of the rows and the sizes of the nodes."""
-
-    def __init__(self, scenes: Sequence[Scene]) -> None:
-        self.scenes, self.graph = list(scenes), scenes[0].graph
-        faces = {scene.nodes: scene for scene in scenes}
-        measured = {kind: Faces.of(scene) for kind, scene in faces.items()}
-        self.faces = [measured[scene.nodes] for scene in scenes]
-        self.sizes = np.max([one.sizes for one in measured.values()], axis=0)
-        self.rows = self._ordered()
-        known = {
-            scorer: placement.Levels.of(self.graph, scorer)
-            for scorer in {scene.scorer for scene in scenes if scene.height == "metric"}
-        }
-        levels = [known[s.scorer] if s.height == "metric" else None for s in scenes]
-        self.depths = [one.depths if one else placement.rank_depths(self.rows) for one in levels]
-        self.axes = list(map(Axis.of, scenes, levels))
-        self.least_width = placement.least_width(self.rows, self.sizes)
-        self.tall = float(self.sizes[:, 1].max())
-        self.aside = max(axis.width for axis in self.axes)
-
-    def _ordered(self) -> Rows:
-        index = self.graph.index
-        if self.scenes[0].order == "lattice":
-            return ordered([np.array(row) for row in self.graph.rows], self.graph.edges)
-        readings = [reading for scene in self.scenes for reading in scene.readings]
-        lit = list(dict.fromkeys(index[p] for r in readings for h in r.highlights for p in h.nodes))
-        if readings and len(anchors := readings[-1].anchors) > 1:
-            # The question reads from left to right.
-            first, last = index[anchors[0]], index[anchors[-1]]
-            lit = list(dict.fromkeys([first, *(i for i in lit if i != last), last]))
-        links = [pair for scene in self.scenes for pair in users_of(scene)]
-        rows = [np.array(row) for row in self.graph.rows]
-        if not self.graph.whole:
-            rest = [i for i in range(len(index)) if i not in lit]
-            return ordered(rows, (), [*lit[:-1], *rest, *lit[-1:]], [*self.graph.edges, *links])
-        among = [edge for edge in self.graph.edges if not links and set(edge) <= set(lit)]
-        return ordered(rows, self.graph.edges, lit, links + among)
-
-    def natural(self) -> tuple[float, float]:
-        """The width of the diagram, and the span from its top to its bottom, given free rein."""
-        fullest = max(map(len, self.rows))
-        width = max(self.least_width, min(self.least_width + 34 * (fullest - 1), 380))
-        spans = (placement.natural_span(self.graph, self.sizes, width, d) for d in self.depths)
-        roomy = 1.25 if any(scene.edge_labels for scene in self.scenes) else 1.0
-        return roomy * width, roomy * max(spans)
-
-    def parts(self, width: float, span: float, lettered: bool = False) -> list[_Parts]:
-        """Place the nodes, route the lines and draw each scene."""
-        groups: dict[bytes, list[int]] = {}
-        for k, depths in enumerate(self.depths):
-            groups.setdefault(depths.tobytes() + self.scenes[k].nodes.encode(), []).append(k)
-        found = {}
-        for members in groups.values():
-            boxes = placement.placed(self.rows, self.sizes, width, self.depths[members[0]], span)
-            boxes[:, 2:] = self.faces[members[0]].sizes / 2
-            routes = routes_for([self.scenes[k] for k in members], boxes)
-            for k in members:
-                body = body_of(self.scenes[k], self.faces[k], boxes, routes, lettered)
-                found[k] = _Parts(boxes, body)
-        return [found[k] for k in range(len(self.scenes))]
-
-    def labelled(self, width: float, span: float, spreads: Sequence[float]) -> list[_Parts]:
-        """Parts in which every weight has room, if spreading out or letters can give it."""
-        tried = []
-        for lettered, spread in itertools.chain(
-            ((False, spread) for spread in spreads[:3]), ((True, spread) for spread in spreads)
-        ):
-            parts = self.parts(width * spread, span * spread, lettered)
-            missing = sum(part.body.unlabelled for part in parts)
-            if not missing:
-                return parts
-            tried.append((missing, parts))
-        return min(tried, key=lambda one: one[0])[1]
-
-    def furniture(self, parts: Sequence[_Parts], room: float) -> tuple[list[Block], list[Block]]:
-        """Each scene's title and legend."""
-        feet = map(footing, self.scenes, self.faces, (p.body for p in parts), [room] * len(parts))
-        return [heading(scene, room) for scene in self.scenes], list(feet)
-
-    def pages(self, parts: Sequence[_Parts], size: Size | None = None) -> list[Drawing]:
-        """Put each scene on a page. The pages are as large as ``size``, or as they need to be."""
+    def __init__(
+        self, layout: Layout, parts: Sequence[Parts], voice: float, width: float | None
+    ) -> None:
+        self.layout, self.parts, self.voice, self.margin = layout, parts, voice, _MARGIN * voice
         bounds = np.array([part.body.bounds for part in parts])
-        (left, bottom), (right, top) = bounds[:, :2].min(axis=0), bounds[:, 2:].max(axis=0)
+        self.left, bottom = bounds[:, :2].min(axis=0).tolist()
+        right, top = bounds[:, 2:].max(axis=0).tolist()
+        self.aside = voice * max(axis.width for axis in layout.axes)
         # An axis's title may be longer than the axis.
-        spare = max(text_width(axis.title.text, SMALL) for axis in self.axes) - (top - bottom)
-        top, bottom = top + max(spare, 0) / 2, bottom - max(spare, 0) / 2
-        across = float(right - left) + self.aside
-        room = size[0] - 2 * _MARGIN if size else max(across, min(self._title_width(), 400), 260)
-        heads, feet = self.furniture(parts, room)
-        above = max(block.height + _ABOVE * bool(block.items) for block in heads)
-        below = max(block.height + _BELOW * bool(block.items) for block in feet)
-        width = max(across, *(block.width for block in heads + feet)) + 2 * _MARGIN
-        height = float(top - bottom) + above + below + 2 * _MARGIN
-        spare = max((size[1] or 0) - height, 0) if size else 0
-        width, height = max(width, size[0] if size else 0), height + spare
-        dx = (width - across) / 2 + self.aside - float(left)
-        move = Move(1, dx, _MARGIN + below + spare / 2 - float(bottom))
-        drawings = []
-        for k, (part, head, foot) in enumerate(zip(parts, heads, feet, strict=True)):
-            drawing = self._drawing(k, part, float(left)).moved(move)
-            captions = (
-                *head.at((width - head.width) / 2, height - _MARGIN),
-                *foot.at((width - foot.width) / 2, _MARGIN + below - _BELOW),
+        titles = (text_width(axis.title.text, SMALL * voice) for axis in layout.axes)
+        self.tall = max(top - bottom, *titles)
+        self.bottom, self.wide = (top + bottom - self.tall) / 2, right - self.left + self.aside
+        titles = (text_width(_title(scene), TITLE) + 1 for scene in layout.scenes)
+        room = max(self.wide / voice, min(max(titles), 420), 300)
+        room = (width - 2 * self.margin) / voice if width else room
+        self.heads = [heading(scene, room) for scene in layout.scenes]
+        bodies = (part.body for part in parts)
+        self.feet = list(map(footing, layout.scenes, layout.faces, bodies, itertools.repeat(room)))
+        self.above = voice * max(b.height + _ABOVE * bool(b.items) for b in self.heads)
+        self.below = voice * max(b.height + _BELOW * bool(b.items) for b in self.feet)
+        widest = voice * max(block.width for block in self.heads + self.feet)
+        self.width = max(self.wide, widest) + 2 * self.margin
+        self.height = self.tall + self.above + self.below + 2 * self.margin
+
+    def pages(self, width: float, height: float) -> list[Drawing]:
+        """Each scene on a page of at least the frame's size, with its diagram in the middle."""
+        dx = (width - self.wide) / 2 + self.aside - self.left
+        move = Move(1, dx, self.margin + self.below + (height - self.height) / 2 - self.bottom)
+        tops = height - self.margin, self.margin + self.below - _BELOW * self.voice
+        pages = []
+        for k, blocks in enumerate(zip(self.heads, self.feet, strict=True)):
+            drawing = self._drawing(k).moved(move)
+            captions = tuple(
+                item.moved(Move(self.voice, (width - self.voice * block.width) / 2, top))
+                for block, top in zip(blocks, tops, strict=True)
+                for item in block.items
             )
             layers = {**drawing.layers, "captions": captions}
-            drawings.append(replace(drawing, width=width, height=height, layers=layers))
-        return drawings
+            pages.append(replace(drawing, width=width, height=height, layers=layers))
+        return pages
 
-    def _title_width(self) -> float:
-        titles = (together(line_words(scene.title, scene.names)) for scene in self.scenes)
-        return max(text_width(title.text, TITLE) for title in titles) + 1
-
-    def _drawing(self, k: int, part: _Parts, left: float) -> Drawing:
-        scene, faces, body = self.scenes[k], self.faces[k], part.body
-        dense = len(self.graph.edges) > 100
-        styles = styles_for(scene.theme, faces.glyphs, len(scene.highlights), faces.corner, dense)
+    def _drawing(self, k: int) -> Drawing:
+        layout, boxes, body = self.layout, self.parts[k].boxes, self.parts[k].body
+        scene, faces = layout.scenes[k], layout.faces[k]
+        styles = styles_for(scene, faces.glyphs, faces.corner, self.voice)
         layers = {name: tuple(items) for name, items in body.layers.items()}
-        layers["axis"] = tuple(self.axes[k].items(part.boxes, left))
+        axis = layout.axes[k].items(boxes / self.voice, self.left / self.voice)
+        layers["axis"] = tuple(item.moved(Move(self.voice)) for item in axis)
         captions = {
             f"p{i}": together(partition_words(member)).text
-            for i, member in enumerate(self.graph.members * (scene.nodes != "blank"))
+            for i, member in enumerate(layout.graph.members * (scene.nodes != "blank"))
         }
-        title = together(line_words(scene.title, scene.names)).text or "A Hasse diagram"
-        description = " ".join(_described(scene, captions))
+        words = _title(scene) or "A Hasse diagram", " ".join(_described(scene, captions))
         nodes, edges = tuple(body.nodes), tuple(body.edges)
-        paper = scene.theme.paper
-        return Drawing(0, 0, paper, title, description, styles, layers, nodes, edges, captions)
+        return Drawing(0, 0, scene.theme.paper, *words, styles, layers, nodes, edges, captions)
+
+
+def _title(scene: Scene) -> str:
+    return together(line_words(scene.title, scene.names)).text
+
+
+def _voice(width: float, scale: float = 1.0) -> float:
+    """A wide page is seen from further off, and a shrunken one must keep its legend readable."""
+    return max(1.0, width / 800, 7 / (SMALL * scale))
 
 
 def _described(scene: Scene, captions: dict[str, str]) -> Iterator[str]:
@@ -186,40 +114,56 @@ def _described(scene: Scene, captions: dict[str, str]) -> Iterator[str]:
 def compose(scenes: Sequence[Scene], size: Size | None = None) -> list[Drawing]:
     """Lay out scenes of one graph, at their natural size or to fill a given one."""
     layout = Layout(scenes)
-    width, span = layout.natural()
-    natural = layout.labelled(width, span, _SPREADS if len(layout.graph.members) <= 100 else (1,))
+    shape = layout.natural()
+    parts = layout.labelled(*shape)
+    frame = _Frame(layout, parts, _voice(shape[0]), None)
     if size is None:
-        return layout.pages(natural)
-    least_span = (len(layout.rows) - 1) * (layout.tall + placement.LEAST_CHANNEL)
-    # First look for a scale at which the diagram has room to breathe, and then for any.
-    comfortable = [(s, 0.85 * width, 0.8 * span) for s in np.arange(_LARGEST_SCALE, 0.89, -0.05)]
-    tight = [(s, 0.0, 0.0) for s in np.arange(0.9, _SMALLEST_SCALE - 0.001, -0.025)]
-    for scale, wanted_width, wanted_span in comfortable + tight:
-        frame = size[0] / scale, size[1] and size[1] / scale
-        if frame[1] is None and scale > 1.001:
-            continue
-        free_width = frame[0] - 2 * _MARGIN - layout.aside
-        if free_width < max(wanted_width, layout.least_width):
-            continue
-        heads, feet = layout.furniture(natural, frame[0] - 2 * _MARGIN)
-        taken = max(b.height for b in heads) + max(b.height for b in feet) + _ABOVE + _BELOW
-        free_span = frame[1] - taken - 2 * _MARGIN - layout.tall if frame[1] else span
-        # Arcs and keys take room that is known only once they are drawn.
-        for _ in range(4):
-            if free_span < max(wanted_span, least_span) or free_width < layout.least_width:
-                break
-            shape = min(free_width, 1.6 * width), min(free_span, 1.6 * span)
-            pages = layout.pages(layout.labelled(*shape, (1.0,)), frame)
-            over = pages[0].width - frame[0], pages[0].height - (frame[1] or pages[0].height)
-            if max(over) < 1e-6:
-                return [page.moved(Move(float(scale))) for page in pages]
-            free_width, free_span = shape[0] - 1.05 * over[0], shape[1] - 1.05 * over[1]
-    page = layout.pages(natural)[0]
-    needed = " × ".join(
-        f"{np.ceil(side * _SMALLEST_SCALE * 1.06 / POINTS_PER_INCH * 10) / 10:g}"
-        for side in (page.width, page.height)
+        return frame.pages(frame.width, frame.height)
+    has_weights = any(part.body.layers["weights"] for part in parts)
+    for scale in (s for s in _SCALES if not has_weights or s * WEIGHT >= READABLE):
+        # Text larger than usual is not worth a cramped diagram.
+        if pages := _fitted(layout, parts, size, scale, squeeze=scale <= 0.9):
+            return pages
+    least = READABLE / (WEIGHT if has_weights else LABEL) * 1.1
+    needed = (
+        np.ceil(side * least / POINTS_PER_INCH * 10) / 10 for side in (frame.width, frame.height)
     )
     raise InputError(
-        f"this diagram cannot fit that size and keep its text readable: it needs about {needed} "
-        "inches. Give it more room, or take focus, glyphs or a smaller lattice"
+        "this diagram cannot fit that size and keep its text readable; it would fit "
+        f"{' × '.join(f'{side:g}' for side in needed)} inches. Give it more room, or take focus, "
+        "glyphs or a smaller lattice"
     )
+
+
+def _fitted(
+    layout: Layout, natural: Sequence[Parts], size: Size, scale: float, squeeze: bool
+) -> list[Drawing]:
+    """Pages of exactly a size with everything at one scale, or none if they would not fit."""
+    width, height = size[0] / scale, size[1] and size[1] / scale
+    wide, span = layout.natural()
+    least = layout.least_width, (len(layout.rows) - 1) * (layout.tall + placement.LEAST_CHANNEL)
+    if not squeeze:
+        least = max(least[0], 0.85 * wide), max(least[1], 0.8 * span)
+    if width < least[0] or (scale > 1.001 and not height) or (height or math.inf) < least[1]:
+        return []
+    voice = _voice(width * (scale < 1), scale)
+    frame = _Frame(layout, natural, voice, width)
+    room = width - 2 * frame.margin - frame.aside
+    wide = min(room, 1.6 * wide)
+    if height:
+        span = min(height - (frame.height - frame.tall) - layout.tall, 1.6 * span)
+    # Arcs and weights take room that is known only once they are drawn.
+    for _ in range(4):
+        if wide < least[0] or span < least[1]:
+            break
+        parts = layout.labelled(wide, span, may_spread=False)
+        lost = sum(
+            a.body.unlabelled - b.body.unlabelled for a, b in zip(parts, natural, strict=True)
+        )
+        frame = _Frame(layout, parts, voice, width)
+        over = frame.width - width, frame.height - (height or frame.height)
+        if max(over) < 1e-6:
+            pages = frame.pages(width, height or frame.height) * (lost <= 0)
+            return [page.moved(Move(scale)) for page in pages]
+        wide, span = wide - 1.05 * max(over[0], 0), span - 1.05 * max(over[1], 0)
+    return []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cmp_to_key
 
@@ -14,10 +14,10 @@ from partlat.lattice.errors import InputError
 from partlat.lattice.partition import short
 from partlat.metrics.numbers.deciding import Number
 from partlat.metrics.scorer import Scorer
-from partlat.viz.layout.ordering import Rows
+from partlat.viz.layout.ordering import Pairs, Rows
 from partlat.viz.scene import Graph
 
-GAP = 12.0  # between neighbours in a row: room for one line to pass
+GAP = 10.0  # between neighbours in a row: room for one line to pass
 LEAST_CHANNEL = 22.0  # between rows
 
 
@@ -70,24 +70,61 @@ def least_width(rows: Rows, sizes: Floats) -> float:
 def natural_span(graph: Graph, sizes: Floats, width: float, depths: Floats) -> float:
     """How far the highest node should be above the lowest, for a shape that reads well."""
     tall, channels = float(sizes[:, 1].max()), len(graph.rows) - 1
-    span = max(0.52 * width, channels * (tall + (48 if channels <= 5 else 28)))
+    span = max(0.47 * width, channels * (tall + (48 if channels <= 5 else 24)))
     span = min(span, channels * (tall + 40 + 0.2 * width))
     drops = np.array([abs(depths[a] - depths[b]) for a, b in graph.edges] + [1.0])
     # The shortest edge needs room to be seen, but must not make a tower of the whole.
-    return float(np.clip((tall + 36) / drops[drops > 1e-9].min(), span, 1.7 * span))
+    return float(
+        np.clip((tall + 36) / drops[drops > 1e-9].min(), span, (1 if graph.sketch else 1.7) * span)
+    )
 
 
-def placed(rows: Rows, sizes: Floats, width: float, depths: Floats, span: float) -> Floats:
-    """Each node as (x, y, half its width, half its height), about x = 0 and below y = 0."""
+def spread(rows: Rows, sizes: Floats, width: float, centred: Collection[int] = ()) -> Floats:
+    """Even places along each row, about x = 0. ``centred`` nodes go there if there is room."""
     x, fullest = np.zeros(len(sizes)), max(map(len, rows))
     for row in rows:
-        wide = float(sizes[row, 0].max())
+        wide, places = float(sizes[row, 0].max()), np.arange(len(row)) - (len(row) - 1) / 2
         # Shorter rows are spaced out more, which rounds the outline and steepens the edges.
         room = (width + GAP) * (len(row) / fullest) ** 0.5 / len(row)
-        step = max(wide + GAP, min(room, (width - wide) / max(len(row) - 1, 1)))
-        x[row] = (np.arange(len(row)) - (len(row) - 1) / 2) * step
-    y = -depths * span
-    level = abs(y[:, None] - y) < (sizes[:, 1, None] + sizes[:, 1]) / 2 + GAP * 0.75
+        x[row] = places * max(wide + GAP, min(room, (width - wide) / max(len(row) - 1, 1)))
+        end = x[row[-1]]
+        for middle in places[np.isin(row, list(centred)) & (abs(places) == 0.5)]:
+            if len(row) > 2 and end / (places[-1] + 0.5) >= wide + GAP:
+                x[row] = np.interp(places, [places[0], middle, places[-1]], [-end, 0, end])
+    return x
+
+
+def gathered(rows: Rows, sizes: Floats, width: float, pairs: Pairs) -> Floats:
+    """Places that keep each row's order, with every node near the mean of its neighbours."""
+    from scipy.optimize import isotonic_regression
+
+    x = spread(rows, sizes, width)
+    rooms = sizes[:, 0] + GAP + (width - least_width(rows, sizes)) / max(map(len, rows))
+    first, second = np.array([*pairs, *((b, a) for a, b in pairs)], dtype=int).reshape(-1, 2).T
+    degrees = np.bincount(first, minlength=len(x))
+    for _ in range(24):
+        wanted = (x + np.bincount(first, x[second], len(x))) / (1 + degrees)
+        for row in rows:
+            # Less the room taken so far, the places only have to rise along the row.
+            taken = np.cumsum(rooms[row]) - rooms[row] / 2
+            x[row] = taken + isotonic_regression(wanted[row] - taken).x
+    return x - (np.max(x + sizes[:, 0] / 2) + np.min(x - sizes[:, 0] / 2)) / 2
+
+
+def in_columns(graph: Graph, anchors: Sequence[int], sizes: Floats, width: float) -> Floats:
+    """A column for each of a few partitions. Any other stands amid those that it refines."""
+    columns = np.linspace(-1, 1, len(anchors)) * (width - sizes[anchors, 0].max()) / 2
+    x = np.zeros(len(sizes))
+    for i, member in enumerate(graph.members):
+        above = [member <= graph.members[anchor] for anchor in anchors]
+        x[i] = columns[above].mean() if any(above) else 0.0
+    x[anchors] = columns
+    return x
+
+
+def placed(x: Floats, y: Floats, sizes: Floats) -> Floats:
+    """Each node as (x, y, half its width, half its height), moved sideways off any other."""
+    level = abs(y[:, None] - y) < (sizes[:, 1, None] + sizes[:, 1]) / 2 + GAP
     return np.column_stack([separated(x, sizes[:, 0] + GAP, level), y, sizes / 2])
 
 

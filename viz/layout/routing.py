@@ -12,6 +12,7 @@ from partlat.viz.drawing import Curve, Point
 from partlat.viz.layout.curves import beside, flattened, meets, padded, rounded, segments
 
 MARGIN = 3.0  # between a route and a node that it passes
+_SHORTEST_CHORD = 70.0  # a shorter one has no room for its length, and goes round in an arc
 _REACHES = (200.0, 36.0, 18.0, 9.0, 4.0)  # how widely to round a corner, the widest first
 
 
@@ -39,10 +40,10 @@ class Router:
         self._boxes, self._margin = boxes, margin
         self._uses: dict[tuple[int, int], int] = {}
 
-    def straight(self, a: int, b: int) -> Route:
+    def straight(self, a: int, b: int, sideways: bool = False) -> Route:
         """The direct line, whatever is in its way."""
         (xa, ya, wa, ha), (xb, yb, wb, hb) = self._boxes[[a, b]].tolist()
-        if abs(ya - yb) > ha + hb:
+        if abs(ya - yb) > ha + hb and not sideways:
             up = math.copysign(1, yb - ya)
             return Route(((xa, ya + up * ha), (xb, yb - up * hb)))
         right = math.copysign(1, xb - xa)
@@ -61,6 +62,16 @@ class Router:
                 if row.any():
                     found[i] = self.bent(*pairs[i])
         return found
+
+    def chord(self, a: int, b: int) -> Route:
+        """A clear route for a line that is no edge, and so need not run from foot to head."""
+        (xa, ya, wa, ha), (xb, yb, wb, hb) = self._boxes[[a, b]].tolist()
+        across, down = abs(xa - xb) - wa - wb, abs(ya - yb) - ha - hb
+        if down < 0 and across < _SHORTEST_CHORD:
+            return self.bent(a, b)
+        direct = self.straight(a, b, sideways=across > max(3 * down, _SHORTEST_CHORD))
+        others = np.delete(padded(self._boxes, self._margin), [a, b], axis=0)
+        return direct if self._is_clear(direct, others) else self.bent(a, b)
 
     def bent(self, a: int, b: int) -> Route:
         """A smooth and clear route that is not the direct one."""
@@ -117,7 +128,7 @@ class Router:
         ports = np.vstack([self._boxes[i, :2] + sides * self._boxes[i, 2:] for i in (a, b)])
         known = [a, b]
         while True:
-            boxes = padded(self._boxes[known], self._margin + 1.5)
+            boxes = padded(self._boxes[known], 4.9)  # midway between neighbours
             points = np.vstack([ports, *(box[:2] + diagonals * box[2:] for box in boxes)])
             i, j = np.triu_indices(len(points), 1)
             lines = np.hstack([points[i], points[j]])

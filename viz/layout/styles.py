@@ -4,19 +4,27 @@ from dataclasses import replace
 
 from partlat.viz.drawing import Style
 from partlat.viz.glyphs import TONES, Glyphs
-from partlat.viz.theme import DASHES, Theme
+from partlat.viz.scene import Scene
+from partlat.viz.theme import DASHES
 
-LABEL, TITLE, SMALL, WEIGHT = 10.0, 12.5, 9.0, 8.0  # font sizes
-LIT_WIDTH = 2.0
+LABEL, TITLE, SMALL, WEIGHT = 10.0, 12.5, 9.0, 8.5  # font sizes
 _TONE_STRENGTHS = (0.36, 0.68, 0.16, 0.52)
 
 
-def styles_for(
-    theme: Theme, glyphs: Glyphs, highlights: int, corner: float, dense: bool
-) -> dict[str, Style]:
-    """Every style that a diagram may use. ``corner`` is the radius of a node's corners."""
+def lit_width(scene: Scene) -> float:
+    """The width of a highlighted line, which must stand out more among many edges."""
+    return 2.8 if _is_dense(scene) else 2.0
+
+
+def _is_dense(scene: Scene) -> bool:
+    return scene.graph.whole and len(scene.graph.edges) > 100
+
+
+def styles_for(scene: Scene, glyphs: Glyphs, corner: float, voice: float) -> dict[str, Style]:
+    """Every style that a diagram may use, given the nodes' corners and the furniture's scale."""
+    theme, lit = scene.theme, lit_width(scene)
     paper, ink, muted, tint = theme.paper, theme.ink, theme.muted, theme.tint
-    thin = 0.5 if dense else 0.7
+    thin = 0.6 if _is_dense(scene) else 0.7
 
     def node(
         stroke: str, width: float, fill: str, text: str = ink, radius: float = corner
@@ -24,7 +32,7 @@ def styles_for(
         return Style(stroke, width, fill=fill, ink=text, size=LABEL, radius=radius)
 
     def glyph(name: str, colour: str, dots: str) -> dict[str, Style]:
-        found = {f"{name} dot": Style(fill=dots, radius=glyphs.dot)}
+        found = {f"{name} dot": Style(fill=dots, radius=glyphs.dot * voice)}
         for tone in range(TONES):
             fill = tint(colour, _TONE_STRENGTHS[tone] * (0.7 if theme.name == "print" else 1))
             pen = (
@@ -36,9 +44,9 @@ def styles_for(
         return found
 
     styles = {
-        "title": Style(ink=ink, size=TITLE),
-        "legend": Style(ink=ink, size=SMALL),
-        "note": Style(ink=muted, size=SMALL),
+        "title": Style(ink=ink, size=TITLE * voice),
+        "legend": Style(ink=ink, size=SMALL * voice),
+        "note": Style(ink=muted, size=SMALL * voice),
         "axis": Style(theme.rule, 0.6),
         "guide": Style(theme.faint, 0.6, (1.0, 4.0)),
         "edge": Style(theme.rule, thin),
@@ -47,21 +55,21 @@ def styles_for(
         "faded partition": node(theme.faint, 0.8, paper, muted),
         "refinement": node(ink, 1.6, tint(ink, 0.06), radius=0.0),
         "weight": Style(fill=paper, ink=ink, size=WEIGHT, radius=2.0),
-        "key": Style(theme.faint, 0.8, radius=100.0),
+        "key": Style(theme.faint, 0.8, radius=100.0 * voice),
         "block rim": Style(paper, glyphs.pen + 1.6),
         **glyph("plain", theme.accent(0), ink),
         **glyph("faded", theme.rule, muted),
     }
-    for index in range(highlights):
+    for index in range(len(scene.highlights)):
         name, colour = f"highlight {index + 1}", theme.accent(index)
         dash = DASHES[index % len(DASHES)]
         darker = replace(theme, paper=ink).tint(colour, 0.7)  # text needs more contrast than lines
         styles |= {
-            name: Style(colour, LIT_WIDTH + 0.8 * (index // len(DASHES)), dash),
-            f"{name} node": node(colour, 1.2, paper),
+            name: Style(colour, lit + 0.8 * (index // len(DASHES)), dash),
+            f"{name} node": node(colour, 0.6 * lit, paper),
             f"{name} anchor": node(colour, 2.4, tint(colour, 0.14)),
             f"{name} ring": Style(colour, 1.2, dash, radius=corner + 2.5),
-            f"{name} weight": Style(fill=paper, ink=darker, size=WEIGHT + 0.5, radius=3.0),
+            f"{name} weight": Style(fill=paper, ink=darker, size=WEIGHT, radius=3.0),
             **glyph(name, colour, ink),
         }
     return styles

@@ -27,7 +27,7 @@ class Line:
 
 def label_size(words: Words) -> tuple[float, float]:
     """The width and the height of a label with its backing."""
-    return text_width(words.text, WEIGHT + 0.5) + 4, WEIGHT + 4.5
+    return text_width(words.text, WEIGHT) + 4, WEIGHT + 4
 
 
 def label_places(lines: Sequence[Line], nodes: Floats) -> dict[int, Point]:

@@ -8,11 +8,19 @@ from typing import Any
 
 from partlat.lattice import limits
 from partlat.lattice.errors import count_text, plural
+from partlat.lattice.partition import SPELLED_OUT
 from partlat.metrics.geometry.paths import Geodesics, JoinPaths, PathFamily
 from partlat.metrics.geometry.routes import Routes
-from partlat.metrics.working import ARROW, Line, bare, joined
+from partlat.metrics.working import ARROW, Line, joined
 from partlat.viz.highlights import Highlight, Link, Reading, Stage
-from partlat.viz.readings.reader import FOCUS_NODES, Setting, register, revealed, sum_line
+from partlat.viz.readings.reader import (
+    FOCUS_NODES,
+    Setting,
+    length_line,
+    register,
+    revealed,
+    sum_line,
+)
 
 _LONGEST_SAMPLED = 24  # steps; a longer path is drawn only as its two legs
 _SAMPLES = 3
@@ -24,14 +32,18 @@ def _family(family: PathFamily, setting: Setting) -> Reading:
     a, b, scorer, routes = family.start, family.end, family._scorer, family._routes
     ends, via = joined((a, b), " to "), a & b
     title: Line
+
+    def counted(noun: str) -> str:
+        return plural(family.count, noun).replace("about", "About")
+
     if isinstance(family, Geodesics):
         noun, length = "geodesic", scorer.quantity(family._length)
         each = ", each " if family.count > 1 else ", "
-        title = (f"{plural(family.count, noun)} from ", *ends, each, bare(length), " long")
+        title = (f"{counted(noun)} from ", *ends, each, *length_line(length), " long")
         label: Line = (f"{noun}{'s' * (family.count > 1)} under {scorer.title}, of length ", length)
     else:
         noun = "join path"
-        title = (f"{plural(family.count, noun)} from ", *ends)
+        title = (f"{counted(noun)} from ", *ends)
         title += (", by way of ", via) if a.n <= 8 and via not in (a, b) else ()
         label = (f"{noun}{'s' * (family.count > 1)}: splits, and then merges",)
 
@@ -43,9 +55,9 @@ def _family(family: PathFamily, setting: Setting) -> Reading:
         arcs = [(node, onward) for node in graph for onward in graph[node]]
         links = _links(routes, arcs)
     elif steps <= _LONGEST_SAMPLED:
-        walks = _sampled(routes)
+        walks = _sampled(routes) if a.n <= SPELLED_OUT and steps <= 12 else [next(routes.walks())]
         links = _links(routes, [arc for walk in walks for arc in itertools.pairwise(walk)])
-        omitted = f"A sample of the {plural(family.count, noun)} is drawn"
+        omitted = f"Only a sample of the {noun}s is drawn"
     else:
         legs = [(x, y) for x, y in ((a, via), (via, b)) if x != y]
         links = [Link(x, y, scorer.quantity(scorer(x, y))) for x, y in legs]

@@ -6,7 +6,6 @@ import itertools
 import string
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 from typing import Any
 
 from partlat.lattice import limits
@@ -16,12 +15,13 @@ from partlat.metrics.geometry.paths import members_of
 from partlat.metrics.geometry.regions import Region
 from partlat.metrics.geometry.walk import Path
 from partlat.metrics.measured import Measured
-from partlat.metrics.working import ARROW, Line, bare, equals, joined
+from partlat.metrics.working import ARROW, Line, equals, joined
 from partlat.viz.highlights import Highlight, Link, Reading
 from partlat.viz.readings.reader import (
     FOCUS_NODES,
     Clusterings,
     Setting,
+    length_line,
     meets_of,
     register,
     revealed,
@@ -43,7 +43,7 @@ def _chain(given: Sequence[Any], setting: Setting) -> Reading:
     short = len(walk) <= 4 and walk[0].n <= 6
     route = joined(walk, ARROW) if short else ("chain from ", walk[0], " to ", walk[-1])
     label = (*route, ", of length ", total)
-    title = ("A chain from ", walk[0], " to ", walk[-1], ", ", bare(total), " long")
+    title = ("A chain from ", walk[0], " to ", walk[-1], ", ", *length_line(total), " long")
     highlight = Highlight.along(label, itertools.starmap(Link, pairs))
     stages = revealed(("Start at ", walk[0]), ("start",), walk, scorer)
     anchors = tuple(walk) if walk[0].n > SPELLED_OUT else (walk[0], walk[-1])
@@ -55,7 +55,7 @@ def _path(path: Path, setting: Setting) -> Reading:
     walk, scorer = path.partitions, path._scorer
     ends = joined((walk[0], walk[-1]), " to ")
     steps = plural(len(path.steps), "step")
-    title = (f"A path of {steps} from ", *ends, ", ", bare(path._total), " long")
+    title = (f"A path of {steps} from ", *ends, ", ", *length_line(path._total), " long")
     label = (
         f"path under {scorer.title}: ",
         *sum_line([s._weight.value for s in path.steps], scorer),
@@ -122,5 +122,5 @@ def _clusterings(given: Clusterings, setting: Setting) -> Reading:
     if names:
         for a, b in pairs * (len(shown) > 2):
             names.setdefault(a & b, f"{names[a]} & {names[b]}")
-    context = (*meets_of(shown), reduce(Partition.common_coarsening, shown))
+    context = meets_of(shown) + (shown[0] | shown[1],) * (len(shown) == 2)
     return Reading(title, tuple(highlights), tuple(shown), "", (), via, context, names)

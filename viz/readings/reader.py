@@ -16,6 +16,7 @@ from partlat.lattice.partition import SPELLED_OUT, Partition
 from partlat.metrics.geometry.paths import PathFamily
 from partlat.metrics.geometry.regions import Region
 from partlat.metrics.numbers.deciding import Number
+from partlat.metrics.numbers.quantity import Quantity
 from partlat.metrics.scorer import Scorer
 from partlat.metrics.working import PLUS, Line, bare, equals, joined
 from partlat.viz.highlights import Highlight, Link, Reading, Stage, is_cover
@@ -75,6 +76,12 @@ def sum_line(values: Sequence[Number], scorer: Scorer) -> Line:
     if len(terms) < 2 or sum(len(term.text) for term in terms) > 56:
         return (total,)
     return (*joined(terms, PLUS), *equals(total))
+
+
+def length_line(length: Quantity) -> Line:
+    """A length for a title: with its unit, unless a logarithm in it shows that."""
+    unit = length.unit_name * ("log" not in length.brief())
+    return (bare(length), f" {unit}".rstrip())
 
 
 def meets_of(partitions: Sequence[Partition]) -> tuple[Partition, ...]:

@@ -11,9 +11,9 @@ from partlat.metrics.geometry.paths import geodesics
 from partlat.metrics.numbers.deciding import difference
 from partlat.metrics.scorer import Scorer
 from partlat.metrics.verdict import Side, Verdict
-from partlat.metrics.working import PLUS, Distance, Line, bare, equals, joined, line_text
+from partlat.metrics.working import PLUS, Distance, Line, equals, joined, line_text
 from partlat.viz.highlights import Highlight, Link, Reading, Stage, is_cover
-from partlat.viz.readings.reader import Setting, meets_of, register, sum_line
+from partlat.viz.readings.reader import Setting, length_line, register, sum_line
 
 
 @register
@@ -64,7 +64,7 @@ def _line(verdict: Verdict, left: Side, right: Side, setting: Setting) -> Readin
         highlights = [through((*total, ", the distance between the ends"), legs)]
     else:
         gap = scorer.quantity(difference(left.value, right.value, scorer.tol))
-        title = (*listed, f" are not collinear {under}: the gap is ", bare(gap))
+        title = (*listed, f" are not collinear {under}: the gap is ", *length_line(gap))
         highlights = [
             through(("detour: ", *total), left.terms),
             Highlight.along(
@@ -91,7 +91,6 @@ def _line(verdict: Verdict, left: Side, right: Side, setting: Setting) -> Readin
         anchors,
         label,
         tuple(stages),
-        context=meets_of(anchors),
         scorer=scorer,
     )
 

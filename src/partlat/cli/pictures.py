@@ -1,0 +1,217 @@
+"""The commands that write figures and worksheets."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import partlat
+from partlat.cli.common import (
+    BitsOption,
+    JsonOption,
+    MetricOption,
+    base_of,
+    examples,
+    load_metric,
+    show_json,
+)
+from partlat.lattice.errors import InputError
+
+if TYPE_CHECKING:
+    from partlat.lattice.lattices import Lattice
+
+commands = typer.Typer()
+
+Elements = Annotated[
+    str,
+    typer.Argument(metavar="ELEMENTS", help="Such as abcd or ann,bob,cy; or how many, up to 99."),
+]
+Interval = Annotated[
+    tuple[str, str] | None,
+    typer.Option(metavar="LOW HIGH", help="Only the partitions between these two."),
+]
+NonCrossing = Annotated[bool, typer.Option("--noncrossing", help="Only non-crossing partitions.")]
+Title = Annotated[str | None, typer.Option(help="In place of the usual title; '' for none.")]
+Dpi = Annotated[float, typer.Option(help="The resolution of a PNG.")]
+
+
+def _pair(help_text: str) -> Any:
+    return typer.Option(metavar="A B", help=help_text)
+
+
+def _lists(help_text: str) -> Any:
+    return typer.Option(metavar="'A;B;C'", help=f"{help_text} May be repeated.")
+
+
+def lattice_from(elements: str, interval: tuple[str, str] | None, noncrossing: bool) -> "Lattice":
+    """The lattice that the options describe. One or two digits are a number of elements."""
+    is_count = elements.isascii() and elements.isdigit() and len(elements) <= 2
+    lattice = partlat.Lattice(int(elements) if is_count else elements)
+    lattice = lattice.noncrossing() if noncrossing else lattice
+    return lattice.interval(*interval) if interval else lattice
+
+
+def _size(text: str | None) -> Any:
+    try:
+        sides = tuple(
+            map(float, (text or "").lower().replace("×", "x").replace(",", "x").split("x"))
+        )
+    except ValueError:
+        return text
+    return sides[0] if len(sides) == 1 else sides
+
+
+def _listed(text: str) -> list[str]:
+    return [piece for piece in text.split(";") if piece.strip()]
+
+
+@commands.command(
+    epilog=examples(
+        "draw abcd --geodesics 'ab|cd' 'ac|bd' -o figure.svg",
+        "draw abcd --collinear 'ab/cd;abcd;ac/bd' --ordered -m vi -m mirkin -o pair.pdf",
+        "draw abcde --noncrossing --nodes glyph --size slide --theme dark -o slide.png",
+        "draw abcd --chain 'abcd;ab/cd;a/b/cd' --steps -o talk.tex",
+    )
+)
+def draw(
+    elements: Elements,
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", help="A .svg, .pdf, .png, .tex, .tikz, .dot or .html file."),
+    ] = Path("figure.svg"),
+    geodesics: Annotated[tuple[str, str] | None, _pair("Highlight the shortest paths.")] = None,
+    join_paths: Annotated[tuple[str, str] | None, _pair("Highlight the join paths.")] = None,
+    between: Annotated[tuple[str, str] | None, _pair("Highlight all that lies between.")] = None,
+    chain: Annotated[list[str] | None, _lists("Highlight a chain.")] = None,
+    collinear: Annotated[list[str] | None, _lists("Draw the verdict on a claim.")] = None,
+    ordered: Annotated[
+        bool, typer.Option("--ordered", help="Claims are in the order given.")
+    ] = False,
+    closed: Annotated[bool, typer.Option("--closed", help="Claims are loops.")] = False,
+    metrics: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--metric", "-m", help="A name (by default vi) or module:function. Several give panels."
+        ),
+    ] = None,
+    bits: BitsOption = False,
+    interval: Interval = None,
+    noncrossing: NonCrossing = False,
+    height: Annotated[str, typer.Option(help="rank or metric.")] = "rank",
+    nodes: Annotated[str, typer.Option(help="label, glyph, both or blank.")] = "label",
+    edge_labels: Annotated[str | None, typer.Option(help="exact or decimal.")] = None,
+    focus: Annotated[
+        bool | None, typer.Option("--focus/--no-focus", help="Leave out all but the highlights.")
+    ] = None,
+    theme: Annotated[str, typer.Option(help="light, dark or print.")] = "light",
+    size: Annotated[
+        str | None, typer.Option(help="Inches, as 3.4 or 10x5.6; or column, page or slide.")
+    ] = None,
+    title: Title = None,
+    steps: Annotated[bool, typer.Option("--steps", help="Reveal a step on each page.")] = False,
+    dpi: Dpi = 200,
+    as_json: JsonOption = False,
+) -> None:
+    """Draw a Hasse diagram, with paths or claims highlighted."""
+    from partlat.viz.render.formats import FORMATS, suffix_of
+
+    metrics = metrics or ["vi"]
+    single = len(metrics) == 1
+    suffix_of(output, (*FORMATS, *[".html"] * (single and not steps)))
+    if steps and not single:
+        raise InputError("--steps takes one metric, since several give panels")
+    if (ordered and closed) or ((ordered or closed) and not collinear):
+        raise InputError("give one of --ordered and --closed, and only with --collinear")
+    lattice, base = lattice_from(elements, interval, noncrossing), base_of(bits)
+    diagrams, answers = [], []
+    for metric in map(load_metric, metrics):
+        asked = (
+            (partlat.geodesics, geodesics),
+            (partlat.join_paths, join_paths),
+            (partlat.between, between),
+        )
+        results: list[Any] = [
+            find(*pair, metric, within=lattice, base=base) for find, pair in asked if pair
+        ]
+        results += [
+            partlat.collinear(
+                *_listed(claim), metric=metric, ordered=ordered, closed=closed, base=base
+            )
+            for claim in collinear or ()
+        ]
+        answers += results
+        diagram = partlat.draw(
+            lattice,
+            *results,
+            *map(_listed, chain or ()),
+            metric=metric,
+            base=base,
+            height=height,
+            nodes=nodes,
+            edge_labels=edge_labels,
+            focus=focus,
+            theme=theme,
+            size=_size(size) if single else None,
+            title=title,
+        )
+        diagrams.append(diagram)
+    picture = diagrams[0] if single else partlat.panels(*diagrams, size=_size(size))
+    files = diagrams[0].steps().save(output, dpi=dpi) if steps else [picture.save(output, dpi=dpi)]
+    if as_json:
+        results = [answer.to_dict() for answer in answers]
+        show_json({"files": list(map(str, files)), "title": picture.title, "results": results})
+    else:
+        print(f"{picture.title}\nWrote {', '.join(map(str, files))}")
+
+
+@commands.command(
+    epilog=examples(
+        "exercises abcd -o sheet.pdf",
+        "exercises abcde --count 8 --seed 2 --kind collinear -m mirkin -o quiz.tex",
+    )
+)
+def exercises(
+    elements: Elements,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="A .pdf, .tex, .svg or .png file.")
+    ] = Path("sheet.pdf"),
+    answers: Annotated[
+        Path | None, typer.Option(help="The key's file; by default the sheet's, with -key added.")
+    ] = None,
+    count: Annotated[int, typer.Option(help="How many questions.")] = 6,
+    seed: Annotated[int, typer.Option(help="Another seed gives another sheet.")] = 0,
+    kind: Annotated[
+        list[str] | None,
+        typer.Option(help="diagram, refinement, collinear or geodesics. May be repeated."),
+    ] = None,
+    metric: MetricOption = "vi",
+    bits: BitsOption = False,
+    interval: Interval = None,
+    noncrossing: NonCrossing = False,
+    theme: Annotated[str, typer.Option(help="light, dark or print.")] = "print",
+    paper: Annotated[str, typer.Option(help="a4 or letter.")] = "a4",
+    title: Title = None,
+    dpi: Dpi = 200,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a worksheet, and a key with worked answers."""
+    from partlat.viz.render.formats import suffix_of
+
+    suffix_of(output)
+    sheet = partlat.exercises(
+        lattice_from(elements, interval, noncrossing),
+        count,
+        seed,
+        kinds=kind,
+        metric=load_metric(metric),
+        base=base_of(bits),
+        theme=theme,
+        paper=paper,
+        title=title,
+    )
+    files = sheet.save(output, answers or output.with_stem(f"{output.stem}-key"), dpi=dpi)
+    if as_json:
+        listed = [{"kind": e.kind, "question": e.question, "answer": e.answer} for e in sheet]
+        show_json({"files": list(map(str, files)), "exercises": listed})
+    else:
+        print(f"Wrote {', '.join(map(str, files))}")

@@ -1,0 +1,117 @@
+"""What scenes of one graph share, so that every node keeps its place from one to the next."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from partlat.lattice.arrays import Floats
+from partlat.viz.layout import placement
+from partlat.viz.layout.body import Body, body_of, routes_for, users_of
+from partlat.viz.layout.furniture import Axis
+from partlat.viz.layout.nodes import Faces
+from partlat.viz.layout.ordering import Rows, ordered
+from partlat.viz.scene import Scene
+
+_SPREADS = (1.0, 1.2, 1.45, 1.75)  # enlargements that may make room for weights
+
+
+@dataclass(frozen=True)
+class Parts:
+    """One scene's nodes, as rows (x, y, half the width, half the height), and its diagram."""
+
+    boxes: Floats
+    body: Body
+
+
+class Layout:
+    """What scenes of one graph share: the order of the rows and the sizes of the nodes."""
+
+    def __init__(self, scenes: Sequence[Scene]) -> None:
+        self.scenes, self.graph = list(scenes), scenes[0].graph
+        faces = {scene.nodes: scene for scene in scenes}
+        measured = {kind: Faces.of(scene) for kind, scene in faces.items()}
+        self.faces = [measured[scene.nodes] for scene in scenes]
+        self.sizes = np.max([one.sizes for one in measured.values()], axis=0)
+        self.anchors, self.lit, self.links = self._highlighted()
+        self.rows = self._ordered()
+        known = {
+            scorer: placement.Levels.of(self.graph, scorer)
+            for scorer in {scene.scorer for scene in scenes if scene.height == "metric"}
+        }
+        levels = [known[s.scorer] if s.height == "metric" else None for s in scenes]
+        self.depths = [one.depths if one else placement.rank_depths(self.rows) for one in levels]
+        self.axes = list(map(Axis.of, scenes, levels))
+        self.least_width = placement.least_width(self.rows, self.sizes)
+        if self.graph.sketch:
+            columns = len(self.anchors) * (float(self.sizes[:, 0].max()) + placement.GAP)
+            self.least_width = max(self.least_width, columns)
+        self.tall = float(self.sizes[:, 1].max())
+
+    def _highlighted(self) -> tuple[list[int], list[int], list[tuple[int, int]]]:
+        """The anchors, the lit nodes and the links that the rows are arranged round."""
+        index = self.graph.index
+        readings = [reading for scene in self.scenes for reading in scene.readings]
+        anchors = list(dict.fromkeys(index[p] for reading in readings for p in reading.anchors))
+        if self.scenes[0].order == "lattice" or not readings:
+            return anchors, [], []
+        # The question reads from left to right.
+        first, last = (index[readings[-1].anchors[end]] for end in (0, -1))
+        nodes = (index[p] for reading in readings for p in reading.partitions)
+        between = nodes if self.graph.whole else [*nodes, *range(len(index))]
+        lit = list(dict.fromkeys([first, *(i for i in between if i != last), last]))
+        links = list(dict.fromkeys(pair for scene in self.scenes for pair in users_of(scene)))
+        chosen = set(lit)
+        return anchors, lit, links or [e for e in self.graph.edges if chosen.issuperset(e)]
+
+    def _ordered(self) -> Rows:
+        rows = [np.array(row) for row in self.graph.rows]
+        return ordered(rows, self.graph.edges, self.lit, self.links)
+
+    def natural(self) -> tuple[float, float]:
+        """The width of the diagram, and the span from its top to its bottom, given free rein."""
+        width = min(self.least_width + 34 * (max(map(len, self.rows)) - 1), 380)
+        width = max(width, self.least_width + self.graph.sketch * 60 * (len(self.anchors) - 1))
+        spans = (placement.natural_span(self.graph, self.sizes, width, d) for d in self.depths)
+        roomy = 1.25 if any(scene.edge_labels for scene in self.scenes) else 1.0
+        return roomy * width, roomy * max(spans)
+
+    def across(self, width: float) -> Floats:
+        """Where each node would stand from left to right, if heights put none in its way."""
+        if self.graph.sketch and len(self.anchors) > 1:
+            return placement.in_columns(self.graph, self.anchors, self.sizes, width)
+        if self.links and not self.graph.whole:
+            return placement.gathered(self.rows, self.sizes, width, self.links)
+        own = [row[np.isin(row, self.lit)] for row in self.rows]
+        return placement.spread(self.rows, self.sizes, width, [r[0] for r in own if len(r) == 1])
+
+    def parts(self, width: float, span: float, lettered: bool = False) -> list[Parts]:
+        """Place the nodes, route the lines and draw each scene."""
+        groups: dict[bytes, list[int]] = {}
+        for k, depths in enumerate(self.depths):
+            groups.setdefault(depths.tobytes() + self.scenes[k].nodes.encode(), []).append(k)
+        found, x = {}, self.across(width)
+        for members in groups.values():
+            boxes = placement.placed(x, -span * self.depths[members[0]], self.sizes)
+            boxes[:, 2:] = self.faces[members[0]].sizes / 2
+            routes = routes_for([self.scenes[k] for k in members], boxes)
+            for k in members:
+                body = body_of(self.scenes[k], self.faces[k], boxes, routes, lettered)
+                found[k] = Parts(boxes, body)
+        return [found[k] for k in range(len(self.scenes))]
+
+    def labelled(self, width: float, span: float, may_spread: bool = True) -> list[Parts]:
+        """Parts in which every weight has room, if spreading out or letters can give it."""
+        spreads, tried = _SPREADS if may_spread and len(self.sizes) <= 30 else (1.0,), []
+        for lettered, spread in itertools.chain(
+            ((False, spread) for spread in spreads[:3]), ((True, spread) for spread in spreads)
+        ):
+            parts = self.parts(width * spread, span * spread, lettered)
+            missing = sum(part.body.unlabelled for part in parts)
+            if not missing:
+                return parts
+            tried.append((missing, parts))
+        return min(tried, key=lambda one: one[0])[1]

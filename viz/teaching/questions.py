@@ -1,0 +1,183 @@
+"""Seeded questions about a lattice, each with an answer that the library works out."""
+
+from __future__ import annotations
+
+import itertools
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from partlat.lattice.errors import InputError, plural
+from partlat.lattice.lattices import Lattice
+from partlat.lattice.partition import Partition
+from partlat.metrics.geometry.lines import collinear
+from partlat.metrics.geometry.paths import geodesics
+from partlat.metrics.scorer import Scorer
+from partlat.metrics.working import INDENT, Line, joined, line_text
+from partlat.viz.diagram import Diagram, draw
+from partlat.viz.words import element_names
+
+_TRIES = 60  # draws, before a question settles for a less telling instance
+_MOST_BLANKS = 20
+_FEW_GEODESICS = 12  # more than this are tedious to count by hand
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """One question of a worksheet. ``question`` and ``answer`` are its text.
+
+    >>> import partlat
+    >>> partlat.exercises("abcd", count=2, seed=1)[1].kind
+    'refinement'
+    """
+
+    kind: str
+    partitions: tuple[Partition, ...]
+    """The partitions that the question names."""
+    _question: Line
+    _answer: tuple[Line, ...]
+    _figure: Diagram | None = None
+    _solution: Diagram | None = None
+
+    @property
+    def question(self) -> str:
+        """What is asked."""
+        return line_text(self._question)
+
+    @property
+    def answer(self) -> str:
+        """The answer, with its working."""
+        return "\n".join(map(line_text, self._answer))
+
+    def __repr__(self) -> str:
+        return f"<Exercise: {self.question}>"
+
+
+@dataclass(frozen=True)
+class Setter:
+    """Sets questions on one lattice."""
+
+    lattice: Lattice
+    scorer: Scorer
+    theme: str
+    random: random.Random
+
+    def _draws(self, count: int) -> Iterator[list[Partition]]:
+        """Distinct members, again and again."""
+        for _ in range(_TRIES):
+            yield [self.lattice[i] for i in self.random.sample(range(self.lattice.size), count)]
+
+    def _apart(self) -> Iterator[list[Partition]]:
+        """Pairs of which neither refines the other, and failing those any pairs."""
+        pairs = list(self._draws(2))
+        return iter([(p) for p in pairs if not (p[0] <= p[1] or p[1] <= p[0])] or pairs)
+
+    def _drawn(self, lattice: Lattice, *results: object, **options: object) -> Diagram:
+        given = {"metric": self.scorer.given, "base": self.scorer.base, "theme": self.theme}
+        return draw(lattice, *results, title="", **given, **options)  # type: ignore[arg-type]
+
+    @property
+    def _under(self) -> str:
+        unit = self.scorer.unit.name
+        return f"under {self.scorer.title}" + (f" (in {unit})" if unit else "")
+
+    def diagram(self, first: bool) -> Exercise:
+        """Fill in a blank diagram: the whole lattice if that is small, or else an interval."""
+        part = self.lattice
+        if not first or part.size > _MOST_BLANKS:
+            parts = [part.interval(a & b, a | b) for a, b in self._apart() if (a | b) in part]
+            fitting = [one for one in parts if one.size <= _MOST_BLANKS]
+            fitting = fitting or [
+                part.interval(
+                    part.bottom, next(p for p in reversed(part) if len(p) == len(part.bottom) - 1)
+                )
+            ]
+            part = next((one for one in fitting if 5 <= one.size < part.size), fitting[0])
+        kind = "non-crossing partitions" if part._noncrossing else "partitions"
+        ends = joined((part.bottom, part.top), " up to ")
+        question = (f"Fill in the Hasse diagram of the {kind} from ", *ends, ".")
+        answer = (
+            f"It has {plural(part.size, 'partition')} and {plural(len(part.edges), 'edge')}. Any "
+            "labelling is right in which each edge splits one block in two.",
+        )
+        figures = self._drawn(part, nodes="blank"), self._drawn(part)
+        return Exercise("diagram", (part.bottom, part.top), question, (answer,), *figures)
+
+    def refinement(self, first: bool) -> Exercise:
+        """Find a common refinement, which is not just the bottom where that can be helped."""
+        pairs = list(self._apart())
+        a, b = next((p for p in pairs if p[0] & p[1] != self.lattice.bottom), pairs[0])
+        question = ("Find the coarsest common refinement of ", a, " and ", b, ".")
+        name = dict(zip(a.elements, element_names(a), strict=True))
+        answer: list[Line] = [
+            ("It is ", a & b, ". Intersect each block of one with each of the other:")
+        ]
+        for one in a.blocks:
+            cuts = [(one, other, [e for e in one if e in other]) for other in b.blocks]
+            sets = [
+                ["{" + ", ".join(map(name.__getitem__, s)) + "}" for s in cut]
+                for cut in cuts
+                if cut[2]
+            ]
+            answer.append((INDENT, ";  ".join("{} ∩ {} = {}".format(*cut) for cut in sets)))
+        return Exercise("refinement", (a, b), question, tuple(answer))
+
+    def collinearity(self, first: bool) -> Exercise:
+        """Decide a claim. Random triples are seldom collinear, so a coin says which kind to seek."""
+        scorer, wanted = self.scorer, self.random.random() < 0.5
+        for triple in self._draws(3):
+            verdict = collinear(*triple, metric=scorer.given, base=scorer.base, tol=scorer.tol)
+            if verdict.holds == wanted:
+                break
+        listed = (triple[0], ", ", triple[1], " and ", triple[2])
+        question = ("Are ", *listed, f" collinear, in some order, {self._under}?")
+        solution = self._drawn(self.lattice, verdict, focus=self.lattice.size > _MOST_BLANKS)
+        return Exercise(
+            "collinear", tuple(triple), question, tuple(verdict.working), None, solution
+        )
+
+    def geodesics(self, first: bool) -> Exercise:
+        """Count the geodesics of a pair that has a few."""
+        scorer, tried = self.scorer, []
+        for a, b in self._apart():
+            tried.append(
+                geodesics(a, b, scorer.given, within=self.lattice, base=scorer.base, tol=scorer.tol)
+            )
+            if 2 <= tried[-1].count <= _FEW_GEODESICS:
+                break
+        found = (
+            tried[-1] if tried[-1].count <= _FEW_GEODESICS else min(tried, key=lambda g: g.count)
+        )
+        ends = joined((found.start, found.end), " to ")
+        question = (
+            "How many geodesics run from ",
+            *ends,
+            f" {self._under}, and how long are they?",
+        )
+        answer = (*found._headline, *found._listing(_FEW_GEODESICS))
+        focus = self.lattice.size > _MOST_BLANKS
+        solution = self._drawn(self.lattice, found, edge_labels="exact", focus=focus)
+        return Exercise("geodesics", (found.start, found.end), question, answer, None, solution)
+
+
+KINDS: dict[str, Callable[[Setter, bool], Exercise]] = {
+    "diagram": Setter.diagram,
+    "refinement": Setter.refinement,
+    "collinear": Setter.collinearity,
+    "geodesics": Setter.geodesics,
+}
+
+
+def set_questions(setter: Setter, kinds: list[str], count: int) -> tuple[Exercise, ...]:
+    """Take the kinds in turn. No question comes twice while the lattice has others."""
+    if setter.lattice.size < 4:
+        raise InputError("exercises need a lattice of four partitions or more, such as 'abc'")
+    chosen: list[Exercise] = []
+    for number, kind in zip(range(count), itertools.cycle(kinds)):
+        asked = {(one.kind, frozenset(one.partitions)) for one in chosen}
+        for _ in range(6):
+            exercise = KINDS[kind](setter, number < len(kinds))
+            if (kind, frozenset(exercise.partitions)) not in asked:
+                break
+        chosen.append(exercise)
+    return tuple(chosen)
