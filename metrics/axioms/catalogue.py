@@ -278,7 +278,8 @@ def _chance(d: Distances, a: Partition, b: Partition) -> Expression:
     """The mean distance from a to the relabellings of b."""
     limits.CHECK_PAIRS.check(a.n)
     labels = _by_sizes(a.n)[tuple(sorted(b.sizes.tolist(), reverse=True))]
-    group = firsts = np.arange(len(labels))
+    firsts: Ints = np.arange(len(labels))
+    group = firsts
     if not d._sees_names:
         group, firsts = cases.alike_against(cases.free_to_swap(a.labels), labels)
     weighted = [

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -21,7 +20,9 @@ from partlat.metrics.numbers.deciding import TOLERANCE, Precision
 from partlat.metrics.runner import run
 from partlat.metrics.scorer import MeasureLike, Scorer, as_metric
 
-_ALWAYS_SERIAL = 4  # points; such work is done before a worker could start
+# Points. Such work is done before a worker could start. Size 1 is a single chunk, so it is serial
+# anyway, and lets the runner refuse a bad n_jobs.
+_ALWAYS_SERIAL = 4
 
 
 def check(
@@ -89,19 +90,17 @@ def _instance(scorer: Scorer, name: str, parts: Sequence[Axiom], on: Any) -> Axi
 
 @dataclass(frozen=True)
 class _Finding:
-    """What one chunk showed. An error is held, so that it cannot overtake an earlier witness."""
+    """What one chunk showed."""
 
     covered: int
     precision: Precision
-    failure: Case | InputError | None
+    failure: Case | NoLengthError | None = None
 
 
 def search(
     meter: SearchMeter, name: str, parts: Sequence[Axiom], n: int, n_jobs: int | None = None
 ) -> AxiomVerdict:
     """Try each size in turn, with every part of the axiom, and stop at the first failure."""
-    if n_jobs is not None and (type(n_jobs) is not int or n_jobs == 0):
-        raise InputError(f"n_jobs is a number of processes, or -1 for all, not {brief(n_jobs)}")
     scorer, precision, assumed_from = meter._scorer, Precision.EXACT, None
     forms = [form_of(axiom, meter) for axiom in parts]
     covered: list[tuple[Axiom, list[int]]] = [(axiom, [0] * n) for axiom in parts]
@@ -116,11 +115,9 @@ def search(
                 (meter, axiom, form),
                 axiom._domain.chunks(size, labelled),
                 label=f"{axiom.name}, n = {size}",
-                n_jobs=n_jobs if size > _ALWAYS_SERIAL else None,
+                n_jobs=n_jobs if size > _ALWAYS_SERIAL or size == 1 else 1,
             )
-            with warnings.catch_warnings(), closing(findings):
-                # joblib remarks on the chunks that a witness makes needless.
-                warnings.filterwarnings("ignore", r".*tasks .*(cancelled|not used)", UserWarning)
+            with closing(findings):
                 for finding in findings:
                     precision = roughest(precision, finding.precision)
                     counts[size - 1] += finding.covered
@@ -135,12 +132,10 @@ def search(
 
 
 def _failed(
-    scorer: Scorer, name: str, axiom: Axiom, failure: Case | InputError, precision: Precision
+    scorer: Scorer, name: str, axiom: Axiom, failure: Case | NoLengthError, precision: Precision
 ) -> AxiomVerdict:
     if isinstance(failure, NoLengthError):
         return without_length(scorer, name, failure)
-    if isinstance(failure, InputError):
-        raise failure
     verdict = worked(scorer, name, axiom, failure, precision)
     if verdict.holds:
         raise InputError(
@@ -152,8 +147,8 @@ def _failed(
 
 
 def _search_chunk(shared: tuple[SearchMeter, Axiom, Form | None], chunk: Chunk) -> _Finding:
-    meter, axiom, form = shared
-    meter._precision, covered = Precision.EXACT, 0
+    meter, axiom, form = shared[0]._sharing(), *shared[1:]
+    covered = 0
     try:
         for group, weight in _groups(meter, axiom, form, chunk):
             asked = form is not None
@@ -163,9 +158,9 @@ def _search_chunk(shared: tuple[SearchMeter, Axiom, Form | None], chunk: Chunk) 
                     if not demand:
                         return _Finding(covered, meter._precision, case)
             covered += weight * asked
-    except InputError as error:
+    except NoLengthError as error:
         return _Finding(covered, meter._precision, error)
-    return _Finding(covered, meter._precision, None)
+    return _Finding(covered, meter._precision)
 
 
 def _groups(
@@ -177,4 +172,5 @@ def _groups(
     if chunk.n not in meter._screens:
         meter._screens[chunk.n] = Screen(meter, chunk.n)
     screen: Screen = meter._screens[chunk.n]
-    return screen.doubtful(axiom, form, chunk)
+    meter._precision = screen.precision
+    return screen.doubtful(axiom, form, chunk, meter._scorer.tol)

@@ -115,12 +115,18 @@ class SearchMeter(Meter):
         super().__init__(scorer)
         self._token = token or uuid.uuid4().hex
         self._values: dict[Hashable, Number] = {}
-        self._lengths: tuple[Hashable, dict[Hashable, Number]] = (None, {})
+        self._lengths: dict[Hashable, dict[Hashable, Number]] = {}
         self._screens: dict[Hashable, Any] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker keeps its values from one chunk to the next, and none are sent to it.
         return _revived, (self._scorer, self._token)
+
+    def _sharing(self) -> SearchMeter:
+        """A meter with the same values, and its own record of precision, as threads need."""
+        other = object.__new__(SearchMeter)
+        vars(other).update(vars(self), _precision=Precision.EXACT)
+        return other
 
     def _between(self, a: Partition, b: Partition) -> Number:
         if self._sees_names:
@@ -163,9 +169,9 @@ class SearchMeter(Meter):
     def _shortest_path(self, a: Partition, b: Partition) -> Expression:
         labels = a.labels.tolist()
         source = tuple(labels if self._sees_names else sorted(a.sizes.tolist()))
-        if self._lengths[0] != source:
-            self._lengths = (source, self._lengths_from(a))
-        length = self._lengths[1][self._node(labels, b.labels.tolist())]
+        if source not in self._lengths:
+            self._lengths[source] = self._lengths_from(a)
+        length = self._lengths[source][self._node(labels, b.labels.tolist())]
         return Expression(self, ((1, Known(length)),))
 
     def _lengths_from(self, a: Partition) -> dict[Hashable, Number]:

@@ -15,7 +15,7 @@ from partlat.metrics.geometry.search import NoPathLengthError
 from partlat.metrics.numbers.deciding import Number, Precision, difference, precision_of
 from partlat.metrics.scorer import Scorer
 from partlat.metrics.verdict import Side, Verdict
-from partlat.metrics.working import EQUALS, INDENT, Distance, Line, Math, bare, equals, joined
+from partlat.metrics.working import EQUALS, INDENT, Line, Math, bare, equals, joined
 
 _MOST_TERMS = 8  # a longer sum is shown by its total
 _MOST_RELATIONS = 3
@@ -88,7 +88,7 @@ def without_length(scorer: Scorer, name: str, error: NoLengthError) -> AxiomVerd
     lines += [(INDENT, term, *equals(scorer.quantity(term.value))) for term in (up, down)]
     left, right = Side.sum_of([up]), Side.sum_of([down])
     precision = precision_of([up.value, down.value])
-    found = (scorer, precision, False, (up.a, up.b), tuple(lines), left, right, (up,))
+    found = (scorer, precision, False, (up.a, up.b), tuple(lines), left, right)
     return AxiomVerdict(*found, axiom=name, n=up.a.n, applies=False)
 
 
@@ -98,7 +98,8 @@ def worked(
     """Work out one case. ``searched`` is the precision of the search that found it, if any."""
     meter, n = Meter(scorer), case[0].n
     in_scope = axiom._premise is None or axiom._premise(*case)
-    holds, shown, asked = True, [], False
+    holds, asked = True, False
+    shown: list[tuple[Relation, int]] = []
     try:
         for demand in axiom._demands(meter, case) if in_scope else ():
             asked, holds = True, bool(demand)
@@ -125,14 +126,13 @@ def worked(
     for relation, outcome in shown:
         lines += _equation(relation, outcome, scorer)
     left = right = None
-    legs = tuple(meter._measured[:_MOST_TERMS])
     if shown:
         sides = (shown[-1][0].left, shown[-1][0].right)
         left, right = (Side(side.value, tuple(side.distances())) for side in sides)
-        legs = _as_line(max(left.terms, right.terms, key=len))
     else:
-        lines += [(INDENT, term, *equals(scorer.quantity(term.value))) for term in legs]
-    found = (scorer, precision, holds, witness, tuple(lines), left, right, legs)
+        measured = list(dict.fromkeys(meter._measured))[:_MOST_TERMS]
+        lines += [(INDENT, term, *equals(scorer.quantity(term.value))) for term in measured]
+    found = (scorer, precision, holds, witness, tuple(lines), left, right)
     return AxiomVerdict(*found, axiom=name, n=n, cases=1 if holds else None)
 
 
@@ -170,15 +170,3 @@ def _side_lines(which: str, side: Expression, scorer: Scorer) -> Iterator[Line]:
         else:
             yield (*start, *side.written())
             yield (INDENT, INDENT, EQUALS, *side.written(show), *equals(total))
-
-
-def _as_line(terms: tuple[Distance, ...]) -> tuple[Distance, ...]:
-    """The terms as the legs of one walk, turned where need be; or none, if they make no walk."""
-    legs = list(terms[:1])
-    for term in terms[1:]:
-        if term.a != legs[-1].b:
-            term = Distance(term.b, term.a, term.value)
-        if term.a != legs[-1].b:
-            return ()
-        legs.append(term)
-    return tuple(legs)

@@ -19,7 +19,7 @@ from partlat.metrics.axioms import cases
 from partlat.metrics.axioms.axiom import Axiom
 from partlat.metrics.axioms.cases import Case, Chunk
 from partlat.metrics.axioms.expressions import Distances, Expression, Relation
-from partlat.metrics.axioms.meter import Meter, SearchMeter, as_float, roughest
+from partlat.metrics.axioms.meter import Meter, SearchMeter, as_float
 from partlat.metrics.numbers.deciding import TOLERANCE, Number, Precision, precision_of
 from partlat.metrics.working import Distance
 
@@ -50,7 +50,8 @@ class _Tracer(Distances):
     def _refuse(self, *_: Any) -> NoReturn:
         raise _Looked
 
-    _in_base = _refuse
+    def _in_base(self, logarithm: Number) -> NoReturn:
+        raise _Looked
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def form_of(axiom: Axiom, meter: Meter) -> Form | None:
     terms, constant = [], 0.0
     for factor, term in (relation.left - relation.right).parts:
         if isinstance(term, Distance):
-            terms.append((as_float(factor), *term.value))
+            terms.append((as_float(factor), term.value[0], term.value[1]))
         else:
             constant += as_float(factor * term.value)
     return Form(tuple(terms), constant, relation.sign.allows)
@@ -107,7 +108,7 @@ class Screen:
     """All the distances at one size, as places in a list of their distinct values."""
 
     def __init__(self, meter: SearchMeter, n: int) -> None:
-        self.meter, self.members = meter, cases.all_partitions(n)
+        self.members = cases.all_partitions(n)
         self.cleared: dict[Form, set[tuple[int, ...]]] = {}
         if meter._sees_names:
             values = [meter._between(a, b) for a in self.members for b in self.members]
@@ -121,14 +122,15 @@ class Screen:
         self.floats = np.array([as_float(value) for _, value in place])
         self.precision: Precision = precision_of(values)
 
-    def doubtful(self, axiom: Axiom, form: Form, chunk: Chunk) -> Iterator[tuple[list[Case], int]]:
+    def doubtful(
+        self, axiom: Axiom, form: Form, chunk: Chunk, tol: float
+    ) -> Iterator[tuple[list[Case], int]]:
         """For each pair of a chunk, the triples that floats cannot clear, and how many it has.
 
         The caller stops at a failure, so resuming means that the last triples have passed.
         """
-        self.meter._precision = roughest(self.meter._precision, self.precision)
         cleared = self.cleared.setdefault(form, set())
-        slack = TOLERANCE + 2 * self.meter._scorer.tol
+        slack = TOLERANCE + 2 * tol
         heads = zip(cases.indices_of(chunk.labels).tolist(), chunk.weights.tolist(), strict=True)
         for (pair, weight), thirds in zip(heads, axiom._domain.thirds(chunk), strict=True):
             if not len(thirds):
