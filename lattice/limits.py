@@ -117,3 +117,4 @@ EXPLAINING = Limit(
 SCALE_BOUNDS = Limit("`scale_bounds`", 20_000, "blocks", "Take fewer")
 EXERCISES = Limit("a worksheet", 100, "questions", "Make several sheets, with different seeds")
 EXERCISE_ELEMENTS = Limit("a worksheet", 8, "elements", "Four or five suit work by hand")
+SELECTION = Limit("the explorer's selection", ANY_ORDER.most, "partitions", "Select fewer")
