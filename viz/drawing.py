@@ -85,9 +85,9 @@ class Box:
 
     def moved(self, move: Move) -> Box:
         width, height, drop = (move.scale * v for v in (self.width, self.height, self.drop))
-        names = move.name(self.name), move.name(self.owner), tuple(map(move.name, self.on))
-        centre = move(self.x, self.y)
-        return Box(move.name(self.style), *centre, width, height, self.lines, drop, *names)
+        style, name, owner, *on = map(move.name, (self.style, self.name, self.owner, *self.on))
+        x, y = move(self.x, self.y)
+        return Box(style, x, y, width, height, self.lines, drop, name, owner, tuple(on))
 
 
 @dataclass(frozen=True)

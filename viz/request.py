@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import math
 import numbers
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from partlat.lattice import limits
 from partlat.lattice.errors import InputError, brief, one_of, plural
 from partlat.lattice.lattices import Lattice, as_lattice, lattice_of
 from partlat.lattice.partition import SPELLED_OUT, Partition, as_partitions
+from partlat.metrics.geometry.walk import Path
 from partlat.metrics.scorer import MeasureLike, Scorer, as_metric
 from partlat.metrics.working import Line, Worked, joined
 from partlat.viz.drawing import POINTS_PER_INCH
@@ -97,8 +99,6 @@ class Request:
 
 def rebased(result: Any, scorer: Scorer) -> Any:
     """A result whose values show in another base."""
-    from partlat.metrics.geometry.walk import Path
-
     return (
         Path.along(result.partitions, scorer)
         if isinstance(result, Path)
@@ -171,8 +171,6 @@ def _is_notation(given: Any) -> bool:
 
 def _has_repeats(given: Any) -> bool:
     """Whether this is a vector of labels: elements are all different."""
-    import numpy as np
-
     if isinstance(given, dict):
         return True
     if not (isinstance(given, list) or hasattr(given, "dtype")) or np.ndim(given) != 1:
@@ -196,11 +194,11 @@ def read_size(size: Any) -> Size | None:
     """A size in inches, or its name, as points."""
     if size is None:
         return None
-    sides = SIZES[one_of("size", size, SIZES)] if isinstance(size, str) else size
+    sides: Any = SIZES[one_of("size", size, SIZES)] if isinstance(size, str) else size
     sides = (sides, None) if isinstance(sides, numbers.Real) else sides
     try:
         width, height = sides
-        if all(0 < side <= _LARGEST and math.isfinite(side) for side in (width, height or width)):
+        if all(0 < side <= _LARGEST for side in (width, width if height is None else height)):
             return float(width) * POINTS_PER_INCH, height and float(height) * POINTS_PER_INCH
     except (TypeError, ValueError):
         pass

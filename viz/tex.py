@@ -3,9 +3,11 @@
 import unicodedata
 
 # Characters that TeX would act on, or that its text fonts lack, come from the typewriter font.
-_ESCAPES = {mark: rf"\texttt{{\char{ord(mark)}}}" for mark in '\\{}_^~$"<>'}
+_ESCAPES = {mark: rf"\texttt{{\char{ord(mark)}}}" for mark in '\\_^~$"'}
+_ESCAPES |= {mark: rf"\ensuremath{{\{mark}}}" for mark in "{}"}
+_ESCAPES |= {mark: rf"\ensuremath{{{mark}}}" for mark in "|<>"}
 _ESCAPES |= {mark: "\\" + mark for mark in "%&#"}
-_ESCAPES |= {"-": "-{}", "`": "{`}", "'": "{'}", "|": r"\ensuremath{|}", "\xa0": "~"}
+_ESCAPES |= {"-": "-{}", "`": "{`}", "'": "{'}", "\xa0": "~"}
 _SIGNS = {"≈": r"\approx", "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "→": r"\to", "×": r"\times"}
 _SIGNS |= {"·": r"\cdot", "∞": r"\infty", "−": "-", "…": r"\ldots", "²": "^2", "√": r"\surd"}
 _SIGNS |= {chr(0x2080 + digit): f"_{digit}" for digit in range(10)}
@@ -37,6 +39,6 @@ def _character(c: str) -> str:
         return rf"\ensuremath{{{_SIGNS[c]}}}"
     if c in _ESCAPES or c.isascii():
         return _ESCAPES.get(c, c)
-    base, *marks = unicodedata.normalize("NFD", c)
+    base, *marks = list(unicodedata.normalize("NFD", c))
     accented = c < "\u0180" and base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS
     return c if accented or c in _ALWAYS_SET else rf"\partlatchar{{{c}}}{{{ord(c):04X}}}"

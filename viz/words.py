@@ -130,8 +130,8 @@ def line_words(line: Line, names: Mapping[Partition, str] | None = None) -> list
     return found
 
 
-def wrapped(pieces: Iterable[Words], width: float, size: float) -> list[Words]:
-    """Fill lines of about equal length, as few as fit the width."""
+def wrapped(pieces: Iterable[Words], width: float, size: float, even: bool = True) -> list[Words]:
+    """Fill as few lines as fit the width and, if ``even``, make them about equally long."""
     pieces = list(pieces)
     widths = [text_width(piece.text, size) for piece in pieces]
 
@@ -145,7 +145,7 @@ def wrapped(pieces: Iterable[Words], width: float, size: float) -> list[Words]:
         return [Words(line.text.rstrip(), line.latex.rstrip()) for line in lines if line]
 
     lines = fill(width)
-    for share in (0.6, 0.7, 0.8, 0.9) if len(lines) > 1 else ():
+    for share in (0.6, 0.7, 0.8, 0.9) if even and len(lines) > 1 else ():
         if len(evened := fill(width * share)) == len(lines):
             return evened
     return lines

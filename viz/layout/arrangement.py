@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,13 +9,18 @@ import numpy as np
 
 from partlat.lattice.arrays import Floats
 from partlat.viz.layout import placement
-from partlat.viz.layout.body import Body, body_of, routes_for, users_of
+from partlat.viz.layout.body import Body, Manner, body_of, routes_for, users_of
 from partlat.viz.layout.furniture import Axis
 from partlat.viz.layout.nodes import Faces
 from partlat.viz.layout.ordering import Rows, ordered
 from partlat.viz.scene import Scene
 
-_SPREADS = (1.0, 1.2, 1.45, 1.75)  # enlargements that may make room for weights
+# Ways to make room for weights, the best first, each with the enlargements to try.
+_WAYS_TO_FIT = (
+    (Manner(leeway=0.17), (1.0, 1.15, 1.3)),
+    (Manner(), (1.0, 1.2, 1.45)),
+    (Manner(lettered=True), (1.0, 1.2, 1.45, 1.75)),
+)
 
 
 @dataclass(frozen=True)
@@ -88,7 +92,7 @@ class Layout:
         own = [row[np.isin(row, self.lit)] for row in self.rows]
         return placement.spread(self.rows, self.sizes, width, [r[0] for r in own if len(r) == 1])
 
-    def parts(self, width: float, span: float, lettered: bool = False) -> list[Parts]:
+    def parts(self, width: float, span: float, manner: Manner = _WAYS_TO_FIT[0][0]) -> list[Parts]:
         """Place the nodes, route the lines and draw each scene."""
         groups: dict[bytes, list[int]] = {}
         for k, depths in enumerate(self.depths):
@@ -99,19 +103,18 @@ class Layout:
             boxes[:, 2:] = self.faces[members[0]].sizes / 2
             routes = routes_for([self.scenes[k] for k in members], boxes)
             for k in members:
-                body = body_of(self.scenes[k], self.faces[k], boxes, routes, lettered)
+                body = body_of(self.scenes[k], self.faces[k], boxes, routes, manner)
                 found[k] = Parts(boxes, body)
         return [found[k] for k in range(len(self.scenes))]
 
     def labelled(self, width: float, span: float, may_spread: bool = True) -> list[Parts]:
         """Parts in which every weight has room, if spreading out or letters can give it."""
-        spreads, tried = _SPREADS if may_spread and len(self.sizes) <= 30 else (1.0,), []
-        for lettered, spread in itertools.chain(
-            ((False, spread) for spread in spreads[:3]), ((True, spread) for spread in spreads)
-        ):
-            parts = self.parts(width * spread, span * spread, lettered)
-            missing = sum(part.body.unlabelled for part in parts)
-            if not missing:
-                return parts
-            tried.append((missing, parts))
+        tried = []
+        for manner, spreads in _WAYS_TO_FIT:
+            for spread in spreads if may_spread and len(self.sizes) <= 30 else (1.0,):
+                parts = self.parts(width * spread, span * spread, manner)
+                missing = sum(part.body.unlabelled for part in parts)
+                if not missing:
+                    return parts
+                tried.append((missing, parts))
         return min(tried, key=lambda one: one[0])[1]

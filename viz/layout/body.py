@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,13 @@ Pair = tuple[int, int]  # the finer node first
 _ALL_ROUTED = 60  # nodes; past this, faint edges run straight, behind the nodes
 _MOST_LABELS = 200
 _LETTERS = "αβγδεζηθκλμνξπρστφχψω"
+
+
+class Manner(NamedTuple):
+    """How weights are written: as letters or in full, and how far from an edge's middle."""
+
+    lettered: bool = False
+    leeway: float = 0.5
 
 
 @dataclass
@@ -74,9 +82,9 @@ def routes_for(scenes: list[Scene], boxes: Floats) -> dict[Pair, Route]:
 
 
 def body_of(
-    scene: Scene, faces: Faces, boxes: Floats, routes: dict[Pair, Route], lettered: bool
+    scene: Scene, faces: Faces, boxes: Floats, routes: dict[Pair, Route], manner: Manner
 ) -> Body:
-    """Draw a scene. With ``lettered``, each distinct weight is written as a letter."""
+    """Draw a scene."""
     body, graph, users = Body(), scene.graph, users_of(scene)
     is_edge, plain = (
         set(graph.edges),
@@ -102,21 +110,26 @@ def body_of(
         if length is None and scene.edge_labels and (here or not users):
             length = scene.scorer.quantity(scene.scorer(graph.members[a], graph.members[b]))
         words = None if length is None else value_words(length, scene.edge_labels != "decimal")
-        if length is not None and lettered and len(letters) < len(_LETTERS):
+        if length is not None and manner.lettered and len(letters) < len(_LETTERS):
             letters.setdefault(length, Words.plain(_LETTERS[len(letters)]))
-        lines.append(Line(points, bool(here) or not users, letters.get(length, words)))  # type: ignore[arg-type]
+        words = words if length is None else letters.get(length, words)
+        lines.append(Line(points, bool(here) or not users, words, len(here) > 1))
         looks.append((f"highlight {min(here) + 1} weight" if here else "weight", names))
-    _add_weights(body, lines, looks, boxes)
+    _add_weights(body, lines, looks, boxes, manner.leeway)
     body.key = [(letter, length) for length, letter in letters.items()]
     _add_nodes(body, scene, faces, boxes)
     return body
 
 
 def _add_weights(
-    body: Body, lines: list[Line], looks: list[tuple[str, tuple[str, str]]], boxes: Floats
+    body: Body,
+    lines: list[Line],
+    looks: list[tuple[str, tuple[str, str]]],
+    boxes: Floats,
+    leeway: float,
 ) -> None:
     wanted = sum(line.label is not None for line in lines)
-    places = label_places(lines, boxes) if 0 < wanted <= _MOST_LABELS else {}
+    places = label_places(lines, boxes, leeway) if 0 < wanted <= _MOST_LABELS else {}
     body.unlabelled = wanted - len(places)
     for i, centre in sorted(places.items()):
         words, (style, ends) = lines[i].label or Words(), looks[i]

@@ -103,4 +103,4 @@ def overlaps(first: Floats, second: Floats) -> NDArray[np.bool_]:
 
 def padded(boxes: Floats, margin: float) -> Floats:
     """Boxes with a margin all round."""
-    return boxes + np.array([0, 0, margin, margin])
+    return np.asarray(boxes + np.array([0, 0, margin, margin]))

@@ -9,6 +9,7 @@ import numpy as np
 
 from partlat.lattice.arrays import Floats
 from partlat.lattice.errors import plural
+from partlat.lattice.partition import Partition
 from partlat.metrics.working import equals
 from partlat.viz.drawing import LINE_HEIGHT, Box, Item, Move, Stroke, Text
 from partlat.viz.fonts import text_width
@@ -43,7 +44,7 @@ def paragraph(
     pieces: Sequence[Words], style: str, size: float, room: float, centred: bool = True
 ) -> Block:
     """Text, wrapped to fit."""
-    lines, step = wrapped(pieces, room, size), LINE_HEIGHT * size
+    lines, step = wrapped(pieces, room, size, even=centred), LINE_HEIGHT * size
     width = max((text_width(line.text, size) for line in lines), default=0)
     x, align = (width / 2, "center") if centred else (0.0, "left")
     items: list[Item] = [
@@ -117,7 +118,7 @@ def _entries(scene: Scene, body: Body, room: float) -> Iterator[Block]:
         if highlight.label:
             style = f"highlight {number}" + " node" * (not highlight.links)
             yield entry(style, bool(highlight.links), line_words(highlight.label, scene.names))
-    number, named = 1, set()
+    number, named = 1, set[Partition]()
     for reading in scene.readings:
         if reading.anchor_label and not named.issuperset(reading.anchors):
             yield entry(f"highlight {number} anchor", False, line_words((reading.anchor_label,)))

@@ -14,10 +14,23 @@ from partlat.viz.fonts import text_width
 from partlat.viz.glyphs import TONES, Glyphs
 from partlat.viz.layout.styles import LABEL
 from partlat.viz.scene import Scene
-from partlat.viz.words import Words, partition_words, wrapped
+from partlat.viz.words import Words, partition_words, together, wrapped
 
-_LONGEST_LINE = 130.0
+_LONGEST_LINE = 150.0
 _PAD = 3.0
+
+
+def _lines(partition: Partition) -> list[Words]:
+    """A label's lines. They break inside a block only if it is too long for one."""
+    pieces: list[Words] = []
+    block: list[Words] = []
+    for piece in [*partition_words(partition), Words()]:
+        block.append(piece)
+        if not piece or piece.text.rstrip().endswith("|"):
+            whole = together(block)
+            pieces += [whole] if text_width(whole.text, LABEL) <= _LONGEST_LINE else block
+            block = []
+    return wrapped(pieces, _LONGEST_LINE, LABEL)
 
 
 @dataclass(frozen=True)
@@ -38,9 +51,7 @@ class Faces:
         labels = []
         for member in members:
             name = Words.plain(scene.names.get(member, ""))
-            lines = (
-                [] if kind == "glyph" else wrapped(partition_words(member), _LONGEST_LINE, LABEL)
-            )
+            lines = [] if kind == "glyph" else _lines(member)
             labels.append((name, *lines) if name and (lines or glyphs.is_bar) else tuple(lines))
         widths = np.array(
             [max((text_width(line.text, LABEL) for line in lines), default=0) for lines in labels]

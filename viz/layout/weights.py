@@ -23,6 +23,8 @@ class Line:
     points: Sequence[Point]
     firm: bool
     label: Words | None = None
+    shared: bool = False
+    """Whether several highlights run side by side along it, which makes it wider."""
 
 
 def label_size(words: Words) -> tuple[float, float]:
@@ -30,20 +32,25 @@ def label_size(words: Words) -> tuple[float, float]:
     return text_width(words.text, WEIGHT) + 4, WEIGHT + 4
 
 
-def label_places(lines: Sequence[Line], nodes: Floats) -> dict[int, Point]:
-    """A centre on its own line for each label that has room. The most hemmed in choose first."""
+def label_places(lines: Sequence[Line], nodes: Floats, leeway: float) -> dict[int, Point]:
+    """A centre on its own line for each label that has room. The most hemmed in choose first.
+
+    A label stays within ``leeway`` of the middle of its line, as a share of the line's length.
+    """
+    shares = _SHARES[abs(_SHARES - 0.5) <= leeway]
     pieces = segments([line.points for line in lines])
     owners = np.repeat(np.arange(len(lines)), [len(line.points) - 1 for line in lines])
     firm = np.array([line.firm for line in lines], dtype=bool)[owners]
+    clearance = 0.5 + 3 * any(line.shared for line in lines)
     options: dict[int, Floats] = {}
     for i, line in enumerate(lines):
         if line.label is None:
             continue
         points = np.array(line.points)
         along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points, axis=0).T))])
-        centres = [np.interp(_SHARES * along[-1], along, points[:, axis]) for axis in (0, 1)]
-        boxes = np.column_stack([*centres, np.tile(label_size(line.label), (len(_SHARES), 1)) / 2])
-        crossed = meets(pieces, padded(boxes, 0.5)) & (owners != i)[:, None]
+        centres = [np.interp(shares * along[-1], along, points[:, axis]) for axis in (0, 1)]
+        boxes = np.column_stack([*centres, np.tile(label_size(line.label), (len(shares), 1)) / 2])
+        crossed = meets(pieces, padded(boxes, clearance)) & (owners != i)[:, None]
         free = ~crossed[firm].any(axis=0) & ~overlaps(padded(boxes, 2.5), nodes).any(axis=1)
         options[i] = boxes[free]
     places: dict[int, Point] = {}

@@ -1,13 +1,15 @@
-"""Verdicts as highlights: a straight line, a detour beside its shortcut, or an axiom's two sides."""
+"""Verdicts as highlights: a straight line, a detour and its shortcut, or an axiom's two sides."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from partlat.lattice.errors import InputError
 from partlat.lattice.partition import Partition
 from partlat.metrics.geometry.paths import geodesics
+from partlat.metrics.geometry.routes import Routes
 from partlat.metrics.numbers.deciding import difference
 from partlat.metrics.scorer import Scorer
 from partlat.metrics.verdict import Side, Verdict
@@ -32,6 +34,15 @@ def _direct(terms: Sequence[Distance], scorer: Scorer) -> list[Link]:
     return [Link(t.a, t.b, scorer.quantity(t.value)) for t in terms if t.a != t.b]
 
 
+def _first_walk(routes: Routes[Any]) -> Iterator[Partition]:
+    """The path that always steps to the earliest in the lattice's order, as the explorer's does."""
+    onward = [routes.start]
+    while onward:
+        node = min(onward, key=lambda one: routes.partition(one).sort_key)
+        yield routes.partition(node)
+        onward = list(routes.successors(node))
+
+
 def _along_edges(leg: Distance, scorer: Scorer, setting: Setting) -> list[Link]:
     """A leg as a path of edges, where one is exactly as long, and otherwise as one link."""
     if setting.whole and leg.a != leg.b and not is_cover(leg.a, leg.b):
@@ -40,7 +51,7 @@ def _along_edges(leg: Distance, scorer: Scorer, setting: Setting) -> list[Link]:
         except InputError:  # not every metric gives the edges lengths
             return _direct([leg], scorer)
         if not scorer.compare(found._length, leg.value):
-            return [Link(a, b) for a, b in itertools.pairwise(next(iter(found)).partitions)]
+            return [Link(a, b) for a, b in itertools.pairwise(_first_walk(found._routes))]
     return _direct([leg], scorer)
 
 
@@ -51,6 +62,12 @@ def _line(verdict: Verdict, left: Side, right: Side, setting: Setting) -> Readin
     listed = joined(points[:-1] if is_loop else points, ", ")
     listed = listed if len(points) <= 7 else (f"{len(set(points))} partitions",)
     drawn = {leg: _along_edges(leg, scorer, setting) for leg in legs}
+    on_paths = any(len(links) > 1 for links in drawn.values())
+    if on_paths:  # lengths on only some of the steps would not add up
+        drawn = {
+            leg: [Link(a, b, None if is_cover(a, b) else length) for a, b, length in links]
+            for leg, links in drawn.items()
+        }
 
     def through(label: Line, some: Sequence[Distance]) -> Highlight:
         return Highlight.along(label, [link for leg in some for link in drawn[leg]], points[0])
@@ -84,7 +101,7 @@ def _line(verdict: Verdict, left: Side, right: Side, setting: Setting) -> Readin
             Stage((leg, *equals(scorer.quantity(leg.value))), (through(so_far, legs[:k]),))
         )
     anchors = tuple(dict.fromkeys(points))
-    label = "in the claim" * any(len(links) > 1 for links in drawn.values())
+    label = "in the claim" * on_paths
     return Reading(
         title,
         tuple(highlights),

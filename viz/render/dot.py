@@ -1,5 +1,7 @@
 """The Graphviz renderer. Every position is fixed, so Graphviz draws the diagram as it is."""
 
+import html
+
 from partlat.viz.drawing import POINTS_PER_INCH, Box, Drawing, Stroke, Style
 from partlat.viz.fonts import FAMILY, text_width
 
@@ -36,7 +38,7 @@ def _node(box: Box, style: Style, lines: list[str]) -> str:
     return f"  {box.name} {attributes};"
 
 
-def _edge(stroke: Stroke, style: Style, weight: Box | None, size: float) -> str:
+def _edge(stroke: Stroke, style: Style, weight: Box | None, backing: Style) -> str:
     points = [stroke.curve[0][0]]
     for step in stroke.curve[1:]:
         points += step if len(step) == 3 else (points[-1], step[0], step[0])
@@ -47,8 +49,12 @@ def _edge(stroke: Stroke, style: Style, weight: Box | None, size: float) -> str:
         "style": ("dotted" if style.dash[0] <= 1 else "dashed") if style.dash else "solid",
     }
     if weight:
-        label, place = _quoted(weight.lines[0].text), f'"{weight.x:.2f},{weight.y:.2f}"'
-        attributes |= {"label": label, "lp": place, "fontsize": size}
+        cell = f'<td bgcolor="{backing.fill}">{html.escape(weight.lines[0].text)}</td>'
+        attributes |= {
+            "label": f'<<table border="0" cellpadding="1"><tr>{cell}</tr></table>>',
+            "lp": f'"{weight.x:.2f},{weight.y:.2f}"',
+            "fontsize": backing.size,
+        }
     return f"  {' -> '.join(stroke.ends)} {_attributes(**attributes)};"
 
 
@@ -63,8 +69,8 @@ def dot(drawing: Drawing) -> str:
     font = f'fontname="{FAMILY}", fontcolor={_colour(ink)}'
     lines = [
         "digraph partitions {",
-        f"  graph [layout=nop2, outputorder=edgesfirst, bgcolor={_colour(drawing.paper)}, pad=0.15,",
-        f"    label={_quoted(drawing.title)}, labelloc=t, fontsize=12, {font}];",
+        f"  graph [layout=nop2, outputorder=edgesfirst, bgcolor={_colour(drawing.paper)},",
+        f"    pad=0.15, label={_quoted(drawing.title, ' ')}, labelloc=t, fontsize=12, {font}];",
         f"  node [shape=box, fixedsize=shape, {font}];",
         f"  edge [dir=none, {font}];",
     ]
@@ -74,6 +80,6 @@ def dot(drawing: Drawing) -> str:
     for item in drawing.items():
         if isinstance(item, Stroke) and item.ends:
             weight = weights.pop(item.ends, None)
-            size = drawing.styles[weight.style].size if weight else 0
-            lines.append(_edge(item, drawing.styles[item.style], weight, size))
+            backing = drawing.styles[weight.style] if weight else Style()
+            lines.append(_edge(item, drawing.styles[item.style], weight, backing))
     return "\n".join([*lines, "}", ""])

@@ -117,7 +117,7 @@ def _layer(pages: Sequence[Drawing], writers: Sequence[_Writer], layer: str) -> 
     yield from [f"  % {layer.capitalize()}"] * bool(on)
     for command, numbers in on.items():
         close = "\n  }" if " % " in command else "}"
-        only = rf"\only<{','.join(map(str, numbers))}>{{{command}{close}"
+        only = rf"\only<{','.join(map(str, numbers))}>{{{command}{close}%"
         yield "  " + (command if len(numbers) == len(pages) else only)
 
 
@@ -142,12 +142,13 @@ def fragment(pages: Sequence[Drawing]) -> str:
         f"% {first.title}",
         r"% Needs \usepackage{tikz} and nothing else. Lengths are in PostScript points.",
         r"\begingroup",
-        *[CHARACTER_MACRO] * any(r"\partlatchar" in line for line in behind + front),
+        *[CHARACTER_MACRO + "%"] * any(r"\partlatchar" in line for line in behind + front),
         *(rf"\definecolor{{{name}}}{{HTML}}{{{c[1:].upper()}}}%" for c, name in colours.items()),
         r"\pgfdeclarelayer{behind}\pgfsetlayers{behind,main}%",
         r"\begin{tikzpicture}[",
         "  x=1bp, y=1bp, line join=round, inner sep=0, outer sep=0, align=center,",
-        "  box/.style args={#1/#2/#3}{minimum width=#1bp, minimum height=#2bp, rounded corners=#3bp},",
+        "  box/.style args={#1/#2/#3}{",
+        "    minimum width=#1bp, minimum height=#2bp, rounded corners=#3bp},",
         "  disc/.style={circle, minimum size=#1bp},",
         "  bare/.style={draw=none, fill=none},",
         *(f"  {name}/.style={{{_style(styles[name], colours)}}}," for name in sorted(styles)),
@@ -157,7 +158,7 @@ def fragment(pages: Sequence[Drawing]) -> str:
         r"  \begin{pgfonlayer}{behind}",
         *[rf"  \fill[{colours[first.paper]}] {page};"] * (first.paper != "#ffffff"),
         *behind,
-        r"  \end{pgfonlayer}",
+        r"  \end{pgfonlayer}%",
         r"\end{tikzpicture}%",
         r"\endgroup",
     ]
@@ -187,7 +188,7 @@ def beamer(pages: Sequence[Drawing]) -> str:
         r"\begin{document}",
         r"\begin{frame}[fragile]",
         rf"\centering\resizebox{fit}{{%",
-        fragment(pages) + "}",
+        fragment(pages) + r"}\par",
         r"\end{frame}",
         r"\end{document}",
     ]

@@ -123,7 +123,7 @@ class Setter:
         return Exercise("refinement", (a, b), question, tuple(answer))
 
     def collinearity(self, first: bool) -> Exercise:
-        """Decide a claim. Random triples are seldom collinear, so a coin says which kind to seek."""
+        """Decide a claim. Random triples are seldom collinear, so a coin picks the answer."""
         scorer, wanted = self.scorer, self.random.random() < 0.5
         for triple in self._draws(3):
             verdict = collinear(*triple, metric=scorer.given, base=scorer.base, tol=scorer.tol)

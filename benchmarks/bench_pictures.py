@@ -1,0 +1,72 @@
+"""Pictures."""
+
+import itertools
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from harness import Benchmark
+
+import partlat
+
+Work = Callable[[], object]
+
+
+def _saved(make: Callable[[], Any]) -> Work:
+    from partlat.viz import fonts
+
+    folder = tempfile.TemporaryDirectory()
+
+    def work() -> None:
+        fonts.embedded.cache_clear()  # each run pays for its own font subset
+        make().save(Path(folder.name) / "figure.svg")
+
+    return work
+
+
+def five() -> Work:
+    return _saved(lambda: partlat.draw(5))
+
+
+def six() -> Work:
+    return _saved(lambda: partlat.draw(6))
+
+
+def twelve() -> Work:
+    return _saved(lambda: partlat.draw(partlat.geodesics("abcd|efgh|ijkl", "abc|defgh|ij|kl")))
+
+
+def _covers(n: int) -> list[tuple[str, str]]:
+    lattice = partlat.Lattice(n)
+    return [(str(lattice[j]), str(lattice[i])) for i, j in lattice.edges.tolist()]
+
+
+def networkx_five() -> Work:
+    """networkx's `draw` with dot's layout"""
+    import networkx as nx
+    from matplotlib import pyplot as plt
+
+    graph, folder = nx.DiGraph(_covers(5)), tempfile.TemporaryDirectory()
+
+    def work() -> None:
+        places = nx.nx_pydot.graphviz_layout(graph, prog="dot")
+        nx.draw(graph, places, with_labels=True, arrows=False)
+        plt.savefig(Path(folder.name) / "figure.svg")
+        plt.close()
+
+    return work
+
+
+def dot_six() -> Work:
+    """`dot -Tsvg`"""
+    text = "digraph {" + "".join(itertools.starmap('"{}" -> "{}";'.format, _covers(6))) + "}"
+    return lambda: subprocess.run(["dot", "-Tsvg"], input=text.encode(), capture_output=True)
+
+
+BENCHMARKS = [
+    Benchmark("Lay out and save n = 5 as SVG", five, networkx_five, 1),
+    Benchmark("Lay out and save n = 6 as SVG", six, dot_six, 1),
+    Benchmark("Find, lay out and save geodesics at n = 12", twelve),
+]

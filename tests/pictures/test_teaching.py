@@ -1,0 +1,101 @@
+"""Panels, steps and worksheets."""
+
+import re
+
+import pytest
+
+import partlat
+from partlat import Lattice, draw, exercises, geodesics, panels
+
+
+def places(nodes):
+    return [(n.partition, round(n.x - nodes[0].x, 6), round(n.y - nodes[0].y, 6)) for n in nodes]
+
+
+@pytest.mark.parametrize("focus", [None, True])
+def test_panels_keep_every_node_in_its_place(focus):
+    found = [geodesics("ab|cd", "ac|bd", metric) for metric in ("vi", "mirkin", "van_dongen")]
+    nodes = panels(*(draw(one, focus=focus) for one in found)).nodes
+    count = len(nodes) // 3
+    parts = [nodes[k * count : (k + 1) * count] for k in range(3)]
+    assert places(parts[0]) == places(parts[1]) == places(parts[2])
+    assert max(n.x for n in parts[0]) < min(n.x for n in parts[1])
+    for part, one in zip(parts, found, strict=True):
+        assert {n.partition for n in part if n.highlighted} == set(one.partitions)
+
+
+def test_panels_take_a_size_and_different_lattices():
+    assert panels(draw(3), draw(4), size="slide").size == pytest.approx((13.333, 7.5))
+
+
+def test_steps_add_one_edge_a_page_and_move_no_node(tmp_path):
+    path = next(iter(geodesics("ab|cd", "ac|bd")))
+    slides = draw("abcd", path, height="metric").steps()
+    assert [sum(e.highlighted for e in page.edges) for page in slides] == [0, 1, 2, 3, 4, 4]
+    assert len({tuple((n.x, n.y) for n in page.nodes) for page in slides}) == 1
+    (pdf,) = slides.save(tmp_path / "talk.pdf")
+    assert len(re.findall(rb"/Type /Page\b", pdf.read_bytes())) == 6
+    assert [p.name for p in slides.save(tmp_path / "s.dot")] == [f"s-{k}.dot" for k in range(1, 7)]
+
+
+def test_a_claim_is_asked_before_it_is_answered():
+    verdict = partlat.collinear("ab|cd", "abcd", "ac|bd", metric="mirkin", ordered=True)
+    titles = [page.title for page in draw(verdict).steps()]
+    assert titles[:2] == ["Are ab|cd, abcd, ac|bd collinear?", "d(ab|cd, abcd) = 1/2 = 0.5"]
+    assert "not collinear" in titles[-1]
+
+
+def test_a_seed_fixes_the_sheet():
+    sheets = [str(exercises("abcde", seed=seed)) for seed in (1, 1, 2)]
+    assert sheets[0] == sheets[1] != sheets[2]
+
+
+def test_the_key_agrees_with_brute_force():
+    import itertools
+    from fractions import Fraction
+
+    import networkx as nx
+
+    def pairs(partition):
+        return {pair for block in partition.blocks for pair in itertools.permutations(block, 2)}
+
+    def d(a, b):
+        return Fraction(len(pairs(a) ^ pairs(b)), 25)
+
+    graph = nx.Graph()
+    for a, b in itertools.permutations(Lattice("abcde"), 2):
+        if pairs(a) < pairs(b) and len(a) == len(b) + 1:
+            graph.add_edge(a, b, weight=d(a, b))
+    verdicts = set()
+    for one in exercises("abcde", 24, seed=3, metric="mirkin"):
+        if one.kind == "refinement":
+            answer = partlat.Partition(one.answer.split()[2].rstrip("."))
+            assert pairs(answer) == pairs(one.partitions[0]) & pairs(one.partitions[1])
+        elif one.kind == "collinear":
+            orders = itertools.permutations(one.partitions)
+            holds = any(d(a, b) + d(b, c) == d(a, c) for a, b, c in orders)
+            assert one.answer.startswith("Collinear" if holds else "Not collinear")
+            verdicts.add(holds)
+        elif one.kind == "geodesics":
+            paths = list(nx.all_shortest_paths(graph, *one.partitions, weight="weight"))
+            assert one.answer.startswith(f"{len(paths)} geodesic")
+        else:
+            low, high = map(pairs, one.partitions)
+            assert f"has {sum(low <= pairs(p) <= high for p in graph)} partitions" in one.answer
+    assert verdicts == {True, False}
+
+
+def test_the_sheet_has_no_answers_and_the_key_has_them(tmp_path):
+    sheet = exercises("abcd", 2, kinds=["diagram", "refinement"])
+    files = sheet.save(tmp_path / "sheet.svg", answers=tmp_path / "key.svg")
+    blank, key = (path.read_text() for path in files)
+    assert ">a|b|cd<" in key
+    assert ">a|b|cd<" not in blank
+    assert "Intersect" not in blank
+
+
+@pytest.mark.parametrize("lattice", [Lattice(3), Lattice(8), Lattice(5).noncrossing()], ids=repr)
+def test_any_small_lattice_gives_a_sheet(lattice):
+    sheet = exercises(lattice, 5)
+    assert all(p in lattice for one in sheet for p in one.partitions)
+    assert sheet._pages(is_key=True)
