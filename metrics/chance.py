@@ -17,7 +17,7 @@ from partlat.metrics.expectation import closed_mean
 from partlat.metrics.hypergeometric import Sizes, grouped
 from partlat.metrics.margins import few_tables, random_tables, tables_with_sizes
 from partlat.metrics.measure import Measure
-from partlat.metrics.numbers.deciding import Number, as_number, compare_numbers, difference
+from partlat.metrics.numbers.deciding import Number, as_number
 from partlat.metrics.reporting import value_text
 from partlat.metrics.scorer import MeasureLike, Scorer
 from partlat.metrics.statistics import ExactStatistics, Statistics
@@ -86,10 +86,17 @@ class _Adjustment:
 
     def __call__(self, t: Statistics) -> Number:
         scale = self.scale(t)
-        if math.isinf(scale.zero) or not compare_numbers(scale.zero, scale.one, _ROUNDING):
+        value, zero, one = self.measure._evaluate(t), scale.zero, scale.one
+        if not isinstance(t, ExactStatistics) or isinstance(zero, float):
+            value, zero, one = float(value), float(zero), float(one)
+        if math.isinf(zero) or _same(zero, one):
             raise ZeroDivisionError("division by zero")
-        gain = difference(self.measure._evaluate(t), scale.zero, _ROUNDING)
-        return gain and t.ratio(gain, scale.one - scale.zero)
+        return 0 if _same(value, zero) else t.ratio(value - zero, one - zero)
+
+
+def _same(x: Number, y: Number) -> bool:
+    # The tolerance is relative alone, as the values of some measures are tiny on large tables.
+    return math.isclose(x, y, rel_tol=_ROUNDING) if isinstance(x, float) else bool(x == y)
 
 
 def _listed(sizes: Sizes) -> Ints:
@@ -201,6 +208,7 @@ def adjust(
         f"{name}_by_range",
         f,
         direction=own.direction,
+        best=int(own.direction == "higher"),
         range=(0, 1),
         formula=f"({name} − min)/(max − min)",
         summary=f"Where {name} lies among the values that these block sizes allow.",

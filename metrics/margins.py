@@ -1,5 +1,6 @@
 """The tables that have given block sizes: all of them with their chances, or a random sample."""
 
+import bisect
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -38,9 +39,12 @@ def few_tables(
     row_sizes: Sequence[int] | Ints, column_sizes: Sequence[int] | Ints, most: int
 ) -> list[tuple[Table, Fraction]] | None:
     """As ``tables_with_sizes``, or None if the search would pass through over ``most`` tables."""
+    if len(row_sizes) > len(column_sizes):
+        found = few_tables(column_sizes, row_sizes, most)
+        return found and [(table.transposed(), chance) for table, chance in found]
     cells = len(row_sizes) * len(column_sizes)
     most = min(most, most * _CELLS_FOR_A_TABLE // cells)
-    if most < min(len(row_sizes), len(column_sizes)):
+    if most < len(column_sizes) - 1:
         return None
     rows, columns = sorted(map(int, row_sizes)), sorted(map(int, column_sizes))
     if _log_count(rows, columns) > math.log(1.5 * most):
@@ -79,6 +83,7 @@ def _columns(partial: _Partial, size: int) -> Iterator[tuple[tuple[int, ...], in
     Equal rows take falling numbers of points, and stand for every order of those numbers.
     """
     room = [*np.cumsum([row[0] for row in partial[::-1]])[::-1].tolist(), 0]
+    run_ends = [bisect.bisect_right(partial, row) for row in partial]
     stack: list[tuple[tuple[int, ...], int, int, int, int]] = [((), size, 1, 0, 0)]
     while stack:
         column, left, choices, equal_rows, equal_takes = stack.pop()
@@ -89,7 +94,8 @@ def _columns(partial: _Partial, size: int) -> Iterator[tuple[tuple[int, ...], in
         twin = i > 0 and partial[i] == partial[i - 1]
         rows = equal_rows + 1 if twin else 1
         greatest = min(partial[i][0], left, column[-1] if twin else left)
-        for k in range(max(0, left - room[i + 1]), greatest + 1):
+        least = -((room[run_ends[i]] - left) // (run_ends[i] - i))  # or the rest would not fit
+        for k in range(max(0, least), greatest + 1):
             takes = equal_takes + 1 if twin and k == column[-1] else 1
             more = choices * math.comb(partial[i][0], k) * rows // takes
             stack.append(((*column, k), left - k, more, rows, takes))
