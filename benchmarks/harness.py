@@ -63,7 +63,10 @@ def run_here(contender: Contender) -> None:
     times: list[float] = []
     started = time.perf_counter()
     most = getattr(work, "runs", _MOST_RUNS)
-    while len(times) < most and time.perf_counter() - started < _ENOUGH_SECONDS:
+    while len(times) < most:
+        # A first run may have loaded a library, so it gets a second unless it was very long.
+        if time.perf_counter() - started > _ENOUGH_SECONDS * (4 if len(times) < 2 else 1):
+            break
         start = time.perf_counter()
         result = work()
         times.append(result if isinstance(result, Seconds) else time.perf_counter() - start)

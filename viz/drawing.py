@@ -40,6 +40,11 @@ class Move(NamedTuple):
     def __call__(self, x: float, y: float) -> Point:
         return x * self.scale + self.dx, y * self.scale + self.dy
 
+    def points(self, points: Iterable[Point]) -> tuple[Point, ...]:
+        """Many points after the move."""
+        scale, dx, dy, _ = self
+        return tuple([(x * scale + dx, y * scale + dy) for x, y in points])
+
     def name(self, name: str) -> str:
         """A node's or a style's name after the move."""
         return name and self.prefix + name
@@ -56,7 +61,9 @@ class Stroke:
     owner: str = ""
 
     def moved(self, move: Move) -> Stroke:
-        curve = tuple(tuple(move(*point) for point in step) for step in self.curve)
+        curve = tuple([move.points(step) for step in self.curve])
+        if not move.prefix:
+            return Stroke(self.style, curve, self.closed, self.ends, self.owner)
         ends = tuple(map(move.name, self.ends))
         return Stroke(move.name(self.style), curve, self.closed, ends, move.name(self.owner))
 
@@ -101,6 +108,11 @@ class Text:
     align: str = "center"
     upright: bool = False
     """Whether it is turned to run up the page."""
+
+    def baseline(self, size: float) -> Point:
+        """Where the text's baseline is anchored, so that labels line up whatever their letters."""
+        shift = 0.33 * size  # a little under half the height of a capital
+        return (self.x + shift, self.y) if self.upright else (self.x, self.y - shift)
 
     def moved(self, move: Move) -> Text:
         x, y = move(self.x, self.y)
@@ -181,7 +193,9 @@ class Drawing:
                 Node(n.partition, *move(n.x, n.y), n.width * k, n.height * k, n.highlighted)
                 for n in self.nodes
             ),
-            edges=tuple(replace(e, points=tuple(move(*p) for p in e.points)) for e in self.edges),
+            edges=tuple(
+                Edge(e.finer, e.coarser, move.points(e.points), e.highlighted) for e in self.edges
+            ),
             captions={move.name(name): text for name, text in self.captions.items()},
         )
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 FAMILY = "DejaVu Sans"  # it ships with matplotlib, so a layout is the same on every machine
-CAP_HEIGHT = 0.73  # of the font size
+_USUAL = frozenset(map(chr, range(32, 127))) | frozenset("−≈→₂…αβγδ")
 # Tried in this order, where installed, for the scripts that DejaVu Sans lacks.
 _FALLBACKS = (
     "Noto Sans CJK SC",
@@ -38,11 +38,13 @@ def _advances(bold: bool) -> dict[str, float]:
 def text_width(text: str, size: float, bold: bool = False) -> float:
     """The width of one line, in the unit of ``size``. Unknown characters count as square."""
     advances = _advances(bold)
-    return size * sum(advances.get(character, 1.1) for character in text)
+    return size * sum([advances.get(character, 1.1) for character in text])
 
 
 def printable(text: str) -> str:
     """Text with each control character, which no format can show, spelled as its escape."""
+    if text.isprintable():
+        return text
     return "".join(
         ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs", "Cn", "Zl", "Zp") else c
         for c in text
@@ -58,9 +60,14 @@ def families(text: str) -> list[str]:
     return [FAMILY, *(name for name in _FALLBACKS if name in get_font_names())]
 
 
-@lru_cache(maxsize=32)
 def embedded(characters: frozenset[str], bold: bool) -> str:
-    """A data URL of the font, cut down to some characters."""
+    """A data URL of the font, cut down to some characters and the usual ones."""
+    # Cutting takes longer than drawing, so most pictures share one cut. It also allows edits.
+    return _subset(characters | _USUAL, bold)
+
+
+@lru_cache(maxsize=32)
+def _subset(characters: frozenset[str], bold: bool) -> str:
     from fontTools import subset
 
     options = subset.Options(hinting=False, layout_features=[], notdef_outline=True)

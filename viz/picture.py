@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from partlat.lattice.io.saving import PathLike, write_files
 from partlat.viz.drawing import POINTS_PER_INCH, Drawing, Edge, Node
 from partlat.viz.render.formats import DPI, Pages, files_for, suffix_of
+from partlat.viz.render.svg import svg
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -63,8 +64,6 @@ class Picture(ABC):
         return ax
 
     def _repr_svg_(self) -> str:
-        from partlat.viz.render.painter import svg
-
         return svg(self._drawing)
 
     def __repr__(self) -> str:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from partlat.lattice.errors import count_text
 from partlat.lattice.partition import SPELLED_OUT, Partition
@@ -13,6 +15,7 @@ from partlat.metrics.working import Distance, Line, Math, Piece
 from partlat.viz.fonts import printable, text_width
 from partlat.viz.tex import tex_text
 
+_BAR = r"\,|\,"
 _SIZES_SHOWN = 10
 _LONGEST_NAME = 40  # characters
 
@@ -30,9 +33,7 @@ class Words:
         return cls(printable(text), tex_text(printable(text)))
 
     def __add__(self, other: Words) -> Words:
-        joins_maths = self.latex.endswith("$") and other.latex.startswith("$")
-        latex = self.latex[:-1] + other.latex[1:] if joins_maths else self.latex + other.latex
-        return Words(self.text + other.text, latex)
+        return together((self, other))
 
     def __bool__(self) -> bool:
         return bool(self.text)
@@ -43,23 +44,32 @@ _SPACE = Words(" ", " ")
 
 def together(pieces: Iterable[Words]) -> Words:
     """Pieces, one after another."""
-    return sum(pieces, Words())
+    pieces = list(pieces)
+    # Only mathematics has dollar signs, since those in names are escaped. So runs of it can merge.
+    latex = "".join([piece.latex for piece in pieces]).replace("$$", "")
+    return Words("".join([piece.text for piece in pieces]), latex)
 
 
 def element_names(partition: Partition) -> list[str]:
     """Each element's name as it is, in quotes only where it could be misread."""
-    names = [printable(str(element)) for element in partition.elements]
-    if len(set(names)) < len(names):
-        names = [printable(repr(element)) for element in partition.elements]
+    names = tuple(map(str, partition.elements))
+    return _tidied(names if len(set(names)) == len(names) else tuple(map(repr, partition.elements)))
+
+
+@lru_cache(maxsize=16)
+def _tidied(given: tuple[str, ...]) -> list[str]:
+    names = list(map(printable, given))
     cut = [n if len(n) <= _LONGEST_NAME else n[: _LONGEST_NAME - 1] + "…" for n in names]
     names = cut if len(set(cut)) == len(set(names)) else names
     return [f"“{name}”" if re.search(r"[|,]|^\s|\s$|^$", name) else name for name in names]
 
 
-def name_words(name: str) -> Words:
-    """An element's name: a letter or a number as mathematics, and anything else as text."""
+@lru_cache(maxsize=1024)
+def name_words(name: str, mark: str = "") -> Words:
+    """An element's name, and the mark after it. A letter or a number is set as mathematics."""
     is_symbol = re.fullmatch(r"[A-Za-z]|[0-9]+", name)
-    return Words(name, f"${name}$" if is_symbol else rf"$\mbox{{{tex_text(name)}}}$")
+    latex = name if is_symbol else rf"\mbox{{{tex_text(name)}}}"
+    return Words(name + mark, f"${latex}{_BAR if '|' in mark else mark.strip()}$")
 
 
 def partition_words(partition: Partition) -> list[Words]:
@@ -68,22 +78,18 @@ def partition_words(partition: Partition) -> list[Words]:
     >>> [together(partition_words(p)).text for p in (Partition("a|bc"), Partition.uniform(90, 2))]
     ['a|bc', '45 | 45']
     """
-    wide_bar = Words(" | ", r"$\,|\,$")
     if partition.n > SPELLED_OUT:
         sizes = sorted(partition.sizes.tolist(), reverse=True)
         shown = sizes if len(sizes) <= _SIZES_SHOWN else sizes[: _SIZES_SHOWN - 4]
         pieces = [Words.plain(count_text(size)) for size in shown]
         pieces += [Words.plain(f"{len(sizes) - len(shown):,} more")] * (shown is not sizes)
-        return [piece + wide_bar for piece in pieces[:-1]] + pieces[-1:]
+        return [piece + Words(" | ", f"${_BAR}$") for piece in pieces[:-1]] + pieces[-1:]
     names = element_names(partition)
-    compact = all(len(name) == 1 for name in names)
-    comma, bar = (
-        (Words(), Words("|", wide_bar.latex)) if compact else (Words(", ", "$,$"), wide_bar)
-    )
+    comma, bar = ("", "|") if all(len(name) == 1 for name in names) else (", ", " | ")
     labels = partition.labels.tolist()
     order = sorted(range(len(names)), key=labels.__getitem__)
-    marks = [comma if labels[i] == labels[j] else bar for i, j in zip(order, order[1:])]  # noqa: B905, RUF007
-    return [name_words(names[i]) + mark for i, mark in zip(order, [*marks, Words()], strict=True)]
+    marks = [comma if labels[i] == labels[j] else bar for i, j in itertools.pairwise(order)]
+    return [name_words(names[i], mark) for i, mark in zip(order, [*marks, ""], strict=True)]
 
 
 def value_words(quantity: Quantity, exact: bool = True) -> Words:

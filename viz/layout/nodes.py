@@ -22,9 +22,12 @@ _PAD = 3.0
 
 def _lines(partition: Partition) -> list[Words]:
     """A label's lines. They break inside a block only if it is too long for one."""
+    words = partition_words(partition)
+    if text_width((whole := together(words)).text, LABEL) <= _LONGEST_LINE:
+        return [whole]
     pieces: list[Words] = []
     block: list[Words] = []
-    for piece in [*partition_words(partition), Words()]:
+    for piece in [*words, Words()]:
         block.append(piece)
         if not piece or piece.text.rstrip().endswith("|"):
             whole = together(block)

@@ -11,7 +11,8 @@ from partlat.lattice.arrays import Floats, Ints
 Rows: TypeAlias = list[Ints]  # the nodes of each row from the left, with the top row first
 Pairs: TypeAlias = Sequence[tuple[int, int]]
 
-_STARTS, _EFFORT = 16, 600  # the most fresh starts, and the most nodes sifted over all of them
+_STARTS, _EFFORT = 16, 400  # the most fresh starts, and the most nodes sifted over all of them
+_PASSES = 5
 _SMALL = 24  # nodes; in a larger diagram the eye sees no symmetry but the outline's
 _SPARE_CROSSINGS = 1.035  # what a more symmetric order may cost
 
@@ -52,7 +53,15 @@ def _positions(rows: Rows, size: int) -> Floats:
 
 def _pair_costs(joined: Floats) -> Floats:
     """For nodes u and v of a row, the crossings of their edges to another if u is to the left."""
-    return np.asarray(joined @ np.swapaxes(np.cumsum(joined, axis=-1) - joined, -1, -2))
+    before = np.swapaxes(np.cumsum(joined, axis=-1) - joined, -1, -2)
+    if joined.ndim > 2:
+        return np.asarray(joined @ before)
+    # The same product, summed over the few edges alone.
+    nodes, others = np.nonzero(joined)
+    starts = np.flatnonzero(np.diff(nodes, prepend=-1))
+    costs = np.zeros((len(joined), len(joined)))
+    costs[nodes[starts]] = np.add.reduceat(before[others], starts)
+    return costs
 
 
 def _faults(orders: Rows, adjacent: Floats) -> Floats:
@@ -77,7 +86,7 @@ def _untangled(rows: Rows, adjacent: Floats) -> Rows:
     for attempt in range(min(_STARTS, max(1, _EFFORT // size))):
         start = [generator.permutation(row) if attempt else row for row in rows]
         found.append(_sifted(_swept(start, adjacent) if attempt or size > 60 else start, adjacent))
-        if not _faults([row[None] for row in found[-1]], adjacent).any():
+        if size > _EFFORT / 2 or not _faults([row[None] for row in found[-1]], adjacent).any():
             return found[-1]
     orders = [np.array(row) for row in zip(*found, strict=True)]
     spare = 1.0
@@ -119,7 +128,7 @@ def _sifted(rows: Rows, adjacent: Floats) -> Rows:
     """Move each node to the place in its row with the fewest crossings, until none moves."""
     rows = list(rows)
     unsettled = set(range(len(rows)))
-    for r in list(range(len(rows))) * 12:
+    for r in list(range(len(rows))) * _PASSES:
         if r not in unsettled or len(rows[r]) < 2:
             continue
         unsettled.remove(r)
@@ -127,13 +136,15 @@ def _sifted(rows: Rows, adjacent: Floats) -> Rows:
         costs = np.zeros((len(row), len(row)))
         for n in near:
             costs += _pair_costs(adjacent[np.ix_(row, rows[n])])
-        change, order = costs.T - costs, list(range(len(row)))
+        change, order, passed = costs.T - costs, np.arange(len(row)), np.zeros(len(row) + 1)
         for node in range(len(row)):
-            here = order.index(node)
-            passed = [0.0, *itertools.accumulate(change[node, order].tolist())]
-            if (least := min(passed)) < passed[here]:
-                best = passed.index(least)
-                order.insert(best - (best > here), order.pop(here))
+            change[node].take(order).cumsum(out=passed[1:])
+            here, best = int((order == node).argmax()), int(passed.argmin())
+            if passed[best] < passed[here]:
+                if best < here:
+                    order[best + 1 : here + 1], order[best] = order[best:here], node
+                else:
+                    order[here : best - 1], order[best - 1] = order[here + 1 : best], node
                 unsettled.update((r, *near))
         rows[r] = row[order]
     return rows

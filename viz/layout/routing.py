@@ -25,6 +25,8 @@ class Route:
 
     def curve(self, offset: float = 0.0) -> Curve:
         """The line as drawn, or one parallel to it."""
+        if len(self.corners) == 2 and not offset:
+            return (self.corners[0],), (self.corners[1],)
         return rounded(beside(self.corners, offset), self.reach)
 
 
@@ -38,11 +40,12 @@ class Router:
 
     def __init__(self, boxes: Floats, margin: float = MARGIN) -> None:
         self._boxes, self._margin = boxes, margin
+        self._rows: list[list[float]] = boxes.tolist()
         self._uses: dict[tuple[int, int], int] = {}
 
     def straight(self, a: int, b: int, sideways: bool = False) -> Route:
         """The direct line, whatever is in its way."""
-        (xa, ya, wa, ha), (xb, yb, wb, hb) = self._boxes[[a, b]].tolist()
+        (xa, ya, wa, ha), (xb, yb, wb, hb) = self._rows[a], self._rows[b]
         if abs(ya - yb) > ha + hb and not sideways:
             up = math.copysign(1, yb - ya)
             return Route(((xa, ya + up * ha), (xb, yb - up * hb)))
@@ -65,7 +68,7 @@ class Router:
 
     def chord(self, a: int, b: int) -> Route:
         """A clear route for a line that is no edge, and so need not run from foot to head."""
-        (xa, ya, wa, ha), (xb, yb, wb, hb) = self._boxes[[a, b]].tolist()
+        (xa, ya, wa, ha), (xb, yb, wb, hb) = self._rows[a], self._rows[b]
         across, down = abs(xa - xb) - wa - wb, abs(ya - yb) - ha - hb
         if down < 0 and across < _SHORTEST_CHORD:
             return self.bent(a, b)
@@ -94,7 +97,7 @@ class Router:
 
     def _shapes(self, a: int, b: int) -> Iterator[tuple[Point, ...]]:
         """Lines with a vertical stem at each end, the shortest stems first."""
-        (xa, ya, _, ha), (xb, yb, _, hb) = self._boxes[[a, b]].tolist()
+        (xa, ya, _, ha), (xb, yb, _, hb) = self._rows[a], self._rows[b]
         room = abs(ya - yb) - ha - hb
         if room > 2 * self._margin:
             up = math.copysign(1, yb - ya)

@@ -9,7 +9,7 @@ from pathlib import Path
 from partlat.lattice.errors import InputError, unknown
 from partlat.lattice.io.saving import PathLike
 from partlat.viz.drawing import Drawing
-from partlat.viz.render import dot, tikz
+from partlat.viz.render import dot, svg, tikz
 
 DPI = 200
 
@@ -23,24 +23,23 @@ class Pages:
     overlays: bool = False
 
 
-def _painted(kind: str) -> Callable[[Pages], list[bytes | str]]:
-    def render(pages: Pages) -> list[bytes | str]:
-        from partlat.viz.render import painter  # matplotlib is slow to load
+def _pdf(pages: Pages) -> list[bytes]:
+    from partlat.viz.render import painter  # matplotlib is slow to load
 
-        if kind == "pdf":
-            return [painter.pdf(pages.drawings)]
-        return [
-            painter.svg(d) if kind == "svg" else painter.png(d, pages.dpi) for d in pages.drawings
-        ]
+    return [painter.pdf(pages.drawings)]
 
-    return render
+
+def _png(pages: Pages) -> list[bytes]:
+    from partlat.viz.render import painter
+
+    return [painter.png(drawing, pages.dpi) for drawing in pages.drawings]
 
 
 # Each gives the contents of one file for all the pages, or of a file for each page.
 FORMATS: dict[str, Callable[[Pages], Sequence[bytes | str]]] = {
-    ".svg": _painted("svg"),
-    ".pdf": _painted("pdf"),
-    ".png": _painted("png"),
+    ".svg": lambda p: [svg.svg(drawing) for drawing in p.drawings],
+    ".pdf": _pdf,
+    ".png": _png,
     ".tex": lambda p: [(tikz.beamer if p.overlays else tikz.standalone)(p.drawings)],
     ".tikz": lambda p: (
         [tikz.fragment(p.drawings)] if p.overlays else [tikz.fragment([d]) for d in p.drawings]

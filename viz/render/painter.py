@@ -1,4 +1,4 @@
-"""The matplotlib renderer, which gives SVG, PDF and PNG, and paints on the caller's axes."""
+"""The matplotlib renderer, which gives PDF and PNG, and paints on the caller's axes."""
 
 from __future__ import annotations
 
@@ -86,12 +86,8 @@ def paint(drawing: Drawing, axes: Axes) -> None:
         scaler.lines.append((collection, widths))
     for text in _texts(drawing):
         style = drawing.styles[text.style]
-        # Set on a baseline, so that labels line up whatever letters they have.
-        shift = fonts.CAP_HEIGHT * style.size / 2 * 0.9
-        x, y = (text.x + shift, text.y) if text.upright else (text.x, text.y - shift)
         artist = axes.text(
-            x,
-            y,
+            *text.baseline(style.size),
             text.words.text,
             color=style.ink,
             fontsize=style.size,
@@ -112,12 +108,6 @@ def figure_of(drawing: Drawing) -> Figure:
     figure = Figure(figsize=size, facecolor=drawing.paper)
     paint(drawing, figure.add_axes((0, 0, 1, 1)))
     return figure
-
-
-def svg(drawing: Drawing) -> str:
-    """A drawing as SVG."""
-    with figures.house_style():
-        return figures.svg_text(figure_of(drawing), drawing.title, drawing.description)
 
 
 def png(drawing: Drawing, dpi: float) -> bytes:

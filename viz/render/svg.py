@@ -1,0 +1,77 @@
+"""The SVG renderer: real text in an embedded font, described for screen readers."""
+
+import hashlib
+from html import escape
+
+from partlat.viz import fonts
+from partlat.viz.drawing import LAYERS, Box, Drawing, Item, Stroke, Style, Text
+
+_ANCHORS = {"left": "start", "center": "middle", "right": "end"}
+
+
+def _paint(style: Style) -> str:
+    paint = f'fill="{style.fill or "none"}"'
+    if style.stroke:
+        paint += f' stroke="{style.stroke}" stroke-width="{style.width:.3g}"'
+    if style.dash:
+        paint += f' stroke-dasharray="{" ".join(f"{run * style.width:.3g}" for run in style.dash)}"'
+    return paint
+
+
+def _text(text: Text, style: Style, top: float) -> str:
+    x, y = text.baseline(style.size)
+    turn = f' transform="rotate(-90 {x:.2f} {top - y:.2f})"' * text.upright
+    return (
+        f'<text x="{x:.2f}" y="{top - y:.2f}" font-size="{style.size:.4g}" fill="{style.ink}" '
+        f'text-anchor="{_ANCHORS[text.align]}"{turn}>{escape(text.words.text, quote=False)}</text>'
+    )
+
+
+def _shape(item: Stroke | Box, style: Style, top: float) -> str:
+    """The start of an element, without its paint."""
+    if isinstance(item, Box):
+        x, y = item.x - item.width / 2, top - item.y - item.height / 2
+        size = f'width="{item.width:.2f}" height="{item.height:.2f}"'
+        corner = min(style.radius, item.width / 2, item.height / 2)
+        return f'<rect x="{x:.2f}" y="{y:.2f}" {size} rx="{corner:.2f}"'
+    steps = [
+        "LLC"[len(step) - 1] + " ".join([f"{x:.2f},{top - y:.2f}" for x, y in step])
+        for step in item.curve
+    ]
+    return f'<path d="M{"".join(steps)[1:]}{"Z" * item.closed}"'
+
+
+def svg(drawing: Drawing) -> str:
+    """A drawing as SVG, with a group for each layer. Its ids are its own, so it can be inlined."""
+    top, paints = drawing.height, {name: _paint(s) for name, s in drawing.styles.items()}
+    shown: list[Text] = []
+
+    def element(item: Item) -> str:
+        style = drawing.styles[item.style]
+        shape = (
+            "" if isinstance(item, Text) else f"{_shape(item, style, top)} {paints[item.style]}/>"
+        )
+        if isinstance(item, Stroke):
+            return shape
+        texts = [item] if isinstance(item, Text) else item.texts(style.size)
+        shown.extend(texts)
+        return shape + "".join(_text(text, style, top) for text in texts)
+
+    groups = []
+    for layer in filter(drawing.layers.get, LAYERS):
+        caps = ' stroke-linecap="round"' * (layer == "glyphs")
+        groups += [f'<g class="{layer}"{caps}>', *map(element, drawing.layers[layer]), "</g>"]
+    body = "\n".join(groups)
+    name = "p" + hashlib.sha256((body + drawing.title).encode()).hexdigest()[:10]
+    width, height = f"{drawing.width:.2f}", f"{top:.2f}"
+    font = fonts.embedded(frozenset("".join(text.words.text for text in shown)), False)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" '
+        f'viewBox="0 0 {width} {height}" id="{name}" role="img" '
+        f'aria-labelledby="{name}-title {name}-desc" stroke-linejoin="round" xml:space="preserve" '
+        f"font-family=\"'{fonts.FAMILY}', {name}, Verdana, sans-serif\">\n"
+        f'<title id="{name}-title">{escape(drawing.title)}</title>\n'
+        f'<desc id="{name}-desc">{escape(drawing.description)}</desc>\n'
+        f"<style>@font-face{{font-family:{name};src:url({font})}}</style>\n"
+        f'<rect width="{width}" height="{height}" fill="{drawing.paper}"/>\n{body}\n</svg>\n'
+    )
