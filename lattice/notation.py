@@ -19,6 +19,9 @@ _TOKEN = re.compile(
 _INTEGER = re.compile(r"-?[0-9]+")
 _PLAIN = re.compile(r"\w[\w.+-]*")
 _CLOSING = {"{": "}", "[": "]"}
+# Signs as they come from a PDF or an East Asian keyboard.
+_LOOK_ALIKES = str.maketrans("∣│｜／，｛｝", "|||/,{}", "\u200b\ufeff")
+_MOST_ACCENTS = 100
 _LONGEST_INTEGER = 4000  # Python refuses to convert much longer ones
 
 
@@ -28,14 +31,20 @@ def parse_blocks(text: str) -> list[list[Hashable]]:
     >>> parse_blocks("a | bc"), parse_blocks("1,2|10"), parse_blocks('{{ann},{"7", 7}}')
     ([['a'], ['b', 'c']], [[1, 2], [10]], [['ann'], ['7', 7]])
     """
+    if not re.search("[\"']", text):
+        text = text.translate(_LOOK_ALIKES)
     if not text.strip():
         raise InputError("a partition needs at least one element; write one like 'ab|cd'")
+    if re.fullmatch(r"\s*+\(.*\)\s*+", text, re.DOTALL):
+        raise InputError(
+            f"cannot read {brief(text)}: blocks go in braces, as in '{{{{a,b}},{{c}}}}'"
+        )
     pieces = [piece.strip() for piece in re.split(r"[|/]", text)]
     by_word = any(re.search(r'[][{},"\s]', piece) for piece in pieces)
     if by_word:
         blocks = _parse_words(text)
     else:
-        blocks = [[_element(c) for c in unicodedata.normalize("NFC", piece)] for piece in pieces]
+        blocks = [[_element(c) for c in composed(piece)] for piece in pieces]
     seen: set[Hashable] = set()
     for block in blocks:
         if not block:
@@ -45,6 +54,16 @@ def parse_blocks(text: str) -> list[list[Hashable]]:
                 raise _repeated(element, text, by_word, pieces)
             seen.add(element)
     return blocks
+
+
+def composed(text: str) -> str:
+    """Text with each accent joined to its letter, so that what looks equal is equal."""
+    if len(text) > _MOST_ACCENTS and not text.isascii():
+        # Python sorts a letter's accents in quadratic time.
+        marks = bytes(unicodedata.category(c) == "Mn" for c in text)
+        if b"\1" * (_MOST_ACCENTS + 1) in marks:
+            raise InputError(f"{brief(text)} has over {_MOST_ACCENTS} accents on one letter")
+    return unicodedata.normalize("NFC", text)
 
 
 def _repeated(element: Hashable, text: str, by_word: bool, pieces: list[str]) -> InputError:
@@ -57,7 +76,7 @@ def _repeated(element: Hashable, text: str, by_word: bool, pieces: list[str]) ->
 
 def _element(word: str) -> Hashable:
     if not _INTEGER.fullmatch(word):
-        return unicodedata.normalize("NFC", word)
+        return composed(word)
     if len(word) > _LONGEST_INTEGER:
         raise InputError(f"the number {brief(word)} is too long for an element; put it in quotes")
     return int(word)
@@ -96,6 +115,8 @@ def _parse_words(text: str) -> list[list[Hashable]]:
                 raise wrong(f"{mark!r} closes nothing")
             if previous in "{[|/":
                 blocks.append([])
+        elif mark != "," and len(opened) == 2:
+            raise wrong(f"{mark!r} stands inside a block")
         elif previous in "{[|/" or (mark == previous == ","):
             raise wrong(f"nothing stands before {mark!r} at character {position}")
         if mark not in (None, ","):

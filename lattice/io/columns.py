@@ -31,12 +31,12 @@ def read_table(sheet: Sheet, comments: Sheet, options: Options, notes: list[str]
     """A row for each element, and a column for each clustering."""
     grid = _without_totals(find_table(sheet, comments, options, notes), options, notes)
     height, width = grid.cells.shape
+    if options.format is None and grid.header is None and options.id is None:
+        _rule_out_rows(grid.cells, options)
     headings = grid.header or [""] * width
     names = unique_names(name or f"column {i}" for i, name in enumerate(headings, 1))
     columns = [_Profile(grid, column) for column in grid.cells.T]
     key = _id_column(columns, names, grid.header, options)
-    if options.format is None and grid.header is None and key is None:
-        _rule_out_rows(grid.cells, options)
     others = [i for i in range(width) if i != key]
     if not others:
         raise InputError(f"it has only ids. If they are labels, pass {options.say('id', False)}")
@@ -98,16 +98,20 @@ class _Profile:
         return any(head == list(map(str, range(at, at + len(head)))) for at in (0, 1))
 
 
+def _named_column(wanted: str, names: list[str]) -> int:
+    known = {str(i + 1): i for i in range(len(names))}
+    known |= {name.casefold(): i for i, name in enumerate(names)}
+    known |= {name: i for i, name in enumerate(names)}
+    if (key := known.get(wanted, known.get(wanted.casefold()))) is None:
+        raise unknown("id column", wanted, filter(None, names[:20]))
+    return key
+
+
 def _id_column(
     columns: list[_Profile], names: list[str], header: list[str] | None, options: Options
 ) -> int | None:
     if isinstance(options.id, str):
-        known = {str(i + 1): i for i in range(len(names))}
-        known |= {name.casefold(): i for i, name in enumerate(names)}
-        known |= {name: i for i, name in enumerate(names)}
-        if (key := known.get(options.id, known.get(options.id.casefold()))) is None:
-            raise unknown("id column", options.id, names[:50])
-        return key
+        return _named_column(options.id, names)
     if options.id is not None or len(columns) == 1:
         return 0 if options.id else None
     asked = {name.casefold() for name in options.named}
@@ -160,58 +164,71 @@ def _rule_out_rows(cells: Ints, options: Options) -> None:
 
 def read_rows(sheet: Sheet, comments: Sheet, options: Options, notes: list[str]) -> Source:
     """A row for each clustering. A header names the elements, and a first column the rows."""
-    grid = find_table(sheet, comments, options, notes)
-    cells, header = grid.cells, grid.header
-    names = [f"row {i}" for i in range(1, len(cells) + 1)]
-    named = int(_rows_have_names(grid, options))
-    if named:
-        given = (grid.words[code] for code in cells[:, 0].tolist())
+    grid = _without_totals(find_table(sheet, comments, options, notes), options, notes)
+    height, width = grid.cells.shape
+    names = [f"row {i}" for i in range(1, height + 1)]
+    key = _name_column(grid, options)
+    if key is not None:
+        given = (grid.words[code] for code in grid.cells[:, key].tolist())
         names = unique_names(name or default for name, default in zip(given, names, strict=True))
-    places = np.arange(1 + named, cells.shape[1] + 1)
-    if not len(places):
+    kept = np.flatnonzero(np.arange(width) != key)
+    if not len(kept):
         raise InputError(f"it has names and no labels; pass {options.say('id', False)}")
     ids = None
-    if header:
-        top = Sheet.of([header[named:]])
+    if grid.header:
+        top = Sheet.of([grid.header])
         advice = f"pass {options.say('header', False)} if the first row holds labels"
-        ids = checked_ids(top.words, top.cells, places, "column", advice)
+        ids = checked_ids(top.words, top.cells[kept], kept + 1, "column", advice)
     return Source(
         grid.words,
-        dict(zip(names, cells[:, named:], strict=True)),
-        places,
+        dict(zip(names, grid.cells.take(kept, axis=1), strict=True)),
+        kept + 1,
         ids,
         "column",
         numbered={str(i): name for i, name in enumerate(names, 1)},
         facts=(
-            f"{plural(len(cells), 'row')} of {plural(len(places), 'label')}",
-            "ids in the header" if header else "no header",
-            *(["names in the first column"] if named else []),
+            f"{plural(height, 'row')} of {plural(len(kept), 'label')}",
+            "ids in the header" if ids else "no header",
+            *([] if key is None else [f"names in column {key + 1}"]),
         ),
     )
 
 
-def _rows_have_names(grid: Grid, options: Options) -> bool:
-    if options.id is not None:
-        if options.id not in (True, False, "1", *(grid.header or [])[:1]):
-            raise InputError(f"only the first column can name rows; pass {options.say('id', 1)}")
-        return options.id is not False
-    first, rest = grid.cells[:, 0], grid.cells[:, 1:]
-    if not rest.size or len(np.unique(first)) < len(first):
-        return False
-    if grid.header and _ROW_HEADING.fullmatch(grid.header[0]):
-        return True
-    role = role_of(first, rest.T, grid.words, options.noise)
-    values = [whole_value(grid.words[code]) for code in first.tolist()]
-    if None not in values and len(values) > 3:  # a count of the draws?
-        if (~np.isin(first, rest)).sum() > max(len(first) / 2, 3):
-            return True
-        role = Role.UNCLEAR if len(set(np.diff(np.array(values, object)))) == 1 else role
-    if role is Role.UNCLEAR:
-        raise InputError(
-            f"its first column may name the rows. Pass {options.say('id', 1)} if so, "
-            f"or {options.say('id', False)} if it holds labels"
-        )
-    return role > Role.UNCLEAR
+def _name_column(grid: Grid, options: Options) -> int | None:
+    """The column that names the rows: as a rule the first, if any."""
+    width = grid.cells.shape[1]
+    if isinstance(options.id, str):
+        return _named_column(options.id, grid.header or [""] * width)
+    if options.id is not None or width == 1:
+        return 0 if options.id else None
+    for key in (0, width - 1):
+        column, rest = grid.cells[:, key], np.delete(grid.cells, key, axis=1)
+        distinct = len(np.unique(column)) == len(column)
+        if distinct and grid.header and _ROW_HEADING.fullmatch(grid.header[key]):
+            return key
+        role = role_of(column, rest.T, grid.words, options.noise)
+        if not key and distinct:
+            role = _as_a_count(column, rest, grid, role)
+            if role > Role.UNCLEAR:
+                return key
+        elif role is not Role.HEADER or len(column) == 1:
+            continue
+        if role > Role.DATA:
+            raise InputError(
+                f"column {key + 1} may name the rows. Pass {options.say('id', key + 1)} if so, "
+                f"or {options.say('id', False)} if it holds labels"
+            )
+    return None
+
+
+def _as_a_count(column: Ints, rest: Ints, grid: Grid, role: Role) -> Role:
+    """Allow for a first column that numbers the draws."""
+    values = [whole_value(grid.words[code]) for code in column.tolist()]
+    if None in values or len(values) < 4:
+        return role
+    if (~np.isin(column, rest)).sum() > max(len(column) / 2, 3):
+        return Role.HEADER
+    return Role.UNCLEAR if len(set(np.diff(np.array(values, object)))) == 1 else role
 
 
 def read_pajek(sheet: Sheet, comments: Sheet, options: Options, notes: list[str]) -> Source:

@@ -34,6 +34,9 @@ def read_counts(sheet: Sheet, _comments: Sheet, options: Options, notes: list[st
     """The two partitions, ``rows`` and ``columns``, that have these counts."""
     lines = [sheet.row(row) for row in range(len(sheet))]
     width = len(lines[-1])
+    if width > 2 and all(is_number(line[0]) and not _could_count(line[-1]) for line in lines[-2:]):
+        # The names are on the right.
+        lines = [line[-1:] + line[:-1] if len(line) == width else line for line in lines]
     start = next((i for i, line in enumerate(lines) if _holds_counts(line, lines[-1])), len(lines))
     if start == len(lines):
         raise InputError("it holds no row of counts")
@@ -67,7 +70,9 @@ def read_counts(sheet: Sheet, _comments: Sheet, options: Options, notes: list[st
 def _header_above(lines: list[list[str]], width: int) -> list[str] | None:
     """The last line of words that has a name for most columns. The others are titles."""
     fitting = (line for line in reversed(lines) if width - 1 <= len(line) <= width)
-    named = (line for line in fitting if sum(map(bool, line)) >= max(width - 2, 2))
+    named = (
+        line for line in fitting if sum(cell not in _ZEROS for cell in line) >= max(width - 2, 2)
+    )
     return next((line for line in named if not is_prose(line)), None)
 
 
@@ -86,18 +91,20 @@ def _first_row_is_names(lines: list[list[str]], headed: bool, options: Options) 
     top, below = lines[0], lines[1:]
     if not below or len(set(top)) < len(top):
         return False
-    if len(top) == len(below[-1]) - 1 or is_total(top[-1]) or not all(map(_could_count, top[1:])):
+    if len(top) == len(below[-1]) - 1 or is_total(top[-1]):
         return True
     firsts = [line[0] for line in below if any(line[1:]) and not is_total(line[0])]
-    counting = _counts_up(top[1:])
-    if not top[0]:
-        return counting or all(firsts)
+    counting, numbered = _counts_up(top[1:]), all(map(is_number, firsts))
     if is_number(top[0]):
         doubtful = top[0] == "0" and len(top) > 2 and _counts_up(top)
-    elif all(map(is_number, firsts)) or not any(below[0][1:]) or set(top[1:]) == set(firsts):
+    elif not any(below[0][1:]) or (firsts and set(top[1:]) == set(firsts)):
         return True
+    elif numbered or not top[0]:
+        if counting or _counts_up(firsts) or not (numbered or "" in firsts):
+            return True
+        doubtful = True
     else:
-        doubtful = counting
+        doubtful = counting or not all(map(_could_count, top[1:]))
     if doubtful and not headed:
         raise options.two_ways(f"its first row, {brief(' '.join(top))}, may be a header", "header")
     return False
@@ -115,6 +122,8 @@ def _rows_are_named(
     if options.id is not None:
         return options.id is not False
     firsts = [line[0] for line in body if not is_total(line[0])]
+    if header and not any(firsts):
+        return True
     if len(firsts) < len(body) or 2 * sum(map(_could_count, firsts)) <= len(firsts):
         return True
     if header is None:

@@ -51,15 +51,20 @@ def role_of(top: Ints, below: Ints, words: Sequence[str], noise: Sequence[str] =
         for title, code, column in zip(titles, top.tolist(), below.T, strict=True)
         if title not in MISSING and title not in noise
     }
-    if clues & {"heading", "text over numbers"}:
+    if "heading" in clues:
         return Role.HEADER
+    if "text over numbers" in clues:
+        # A row that is otherwise like the data may only have an odd label.
+        numbers = list(filter(is_number, titles))
+        like_data = "next in a series" in clues or len(set(numbers)) < len(numbers)
+        return Role.UNCLEAR if like_data else Role.HEADER
     if "recurs" in clues:
         # Headings may be numbers, as in `cell,2,3,4`.
         numeric = all(map(is_number, titles[1:])) and len(set(titles)) == len(titles) > 2
         return Role.UNCLEAR if numeric and "unlike" in clues else Role.DATA
     if "unlike" in clues:
         return Role.LIKELY_HEADER
-    if "alike" in clues or not clues:
+    if clues & {"alike", "next in a series"} or not clues:
         return Role.DATA
     lone = "lone" in clues and (len(below) >= 20 or (len(top) > 1 and clues == {"lone"}))
     return Role.LIKELY_HEADER if lone else Role.UNCLEAR
@@ -89,7 +94,7 @@ def _clue(title: str, code: int, column: Ints, words: Sequence[str]) -> str:
         return "unlike" if whole and whole_value(title) is None else "alike"
     shapes = set(map(shape, sample))
     if shape(title) in shapes:
-        return "alike"
+        return "next in a series" if "0" in shape(title) else "alike"
     if len(shapes) == 1 and (len(set(sample)) > 1 or shapes != set(sample)):
         return "unlike"
     if sample and all("0" in one for one in shapes):
@@ -141,6 +146,7 @@ def _first_row(sheet: Sheet, width: int, usual: int, options: Options) -> tuple[
     for row in range(min(len(sheet), 1 if options.skip is not None else _TITLE_ROWS)):
         top, length = matrix[row], int(sheet.lengths[row])
         odd = sheet.filled[row] < usual or sheet.codes(row)[width:].any()
+        odd = odd or MISSING.issuperset(sheet.row(row))
         role = role_of(top, matrix[row + 1 :], sheet.words, options.noise)
         if length == width - 1 and _has_ids(sheet.part(row + 1, row + _SAMPLE_ROWS)):
             shifted = role_of(top[:-1], matrix[row + 1 :, 1:], sheet.words, options.noise)
@@ -178,13 +184,13 @@ def _best_header(sheet: Sheet, roles: list[Role], width: int, options: Options) 
     def merit(row: int) -> tuple[object, ...]:
         names = _header(sheet, row, width)
         return (
-            not all(map(_UNIT.fullmatch, names[1:] or names)),
+            not all(map(_UNIT.fullmatch, names[1:] if any(names[1:]) else names)),
             not any(names[width:]) or any(map(is_heading, names)),
             min(sum(map(bool, names)) + (not names[0]), most),
             not is_prose(names),
             shape(sheet.row(row)[0]) != series,
             roles[row] is Role.HEADER,
-            row > 0 and sheet.numbers[row] > sheet.numbers[row - 1] + 1,  # a gap ends a title
+            row > 0 and (_is_before_gap(sheet, row - 1) or sheet.row(row - 1) == ["NA"]),
             sum(map(is_heading, names)) / len(names),
             -abs(sheet.lengths[row] - width),
         )
@@ -206,10 +212,15 @@ def _best_header(sheet: Sheet, roles: list[Role], width: int, options: Options) 
     return best
 
 
+def _is_before_gap(sheet: Sheet, row: int) -> bool:
+    """Whether an empty row follows, as one often does a title."""
+    return bool(sheet.numbers[row + 1] > sheet.numbers[row] + 1)
+
+
 def _is_title(sheet: Sheet, row: int) -> bool:
     """Whether an odd row above a table with no header is prose, and not data with gaps."""
     cells = list(filter(None, sheet.row(row)))
-    before_gap = sheet.numbers[row + 1] > sheet.numbers[row] + 1
+    before_gap = _is_before_gap(sheet, row)
     wordy = not any(map(is_number, cells)) and (len(cells) > 1 or " " in cells[0])
     alone = not np.isin(sheet.codes(row)[1:], sheet.part(row + 1, _SAMPLE_ROWS).cells).any()
     unlike = shape(cells[0]) != shape(sheet.row(-1)[0]) and not is_number(cells[0])

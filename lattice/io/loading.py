@@ -24,6 +24,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252", "
 _OTHER_FORMATS = ".xls .ods .numbers .json .jsonl .parquet .npz .pkl .h5ad .rds .zip .bz2 .xz"
 # A comment, a code fence, the rule under a Markdown header, or Excel's note of the separator.
 _REMARK = re.compile(r"[#%](?:[\s#%]|$)|```|:?-{3}[-+:]*+$|sep=.?$")
+_REMARK_START = re.compile(r"\n(?:[#%`]|:?---|sep=)")
 _END = "\x01end"  # follows the last line, unless a quote is still open
 
 
@@ -132,7 +133,8 @@ def _split(lines: Iterator[str], separator: str) -> Sheet:
         sheet = Sheet.of(reader)
     except csv.Error as error:
         raise InputError(
-            f"a cell near line {reader.line_num:,} never ends ({error}); look for an open quote"
+            f"a cell near line {reader.line_num:,} is too long ({error}). Look for an open quote, "
+            "or give the format or the separator"
         ) from error
     if sheet.row(-1) != [_END]:
         raise InputError(f"row {len(sheet):,} opens a quote that is never closed")
@@ -196,14 +198,14 @@ def _spaces_separate_too(sheet: Sheet, separator: str, options: Options) -> bool
         spaced = [words for words in members if len(words) > 1]
         return bool(spaced) and all(word.isdigit() for words in members for word in words)
     widths = {len(" ".join(row).split()) for row in rows}
-    spaced = {len(row) == 1 for row in rows[1:] if " " in "".join(row)}
-    return separator == "\t" and len(widths) == 1 and spaced == {True}
+    unsplit = {len(row) == 1 for row in rows[1:] if " " in "".join(row)}
+    return separator == "\t" and len(widths) == 1 and unsplit == {True}
 
 
 def _comment_rows(sheet: Sheet, options: Options) -> Any:
     """Mark comments. ``# note`` is one, but ``#ff0000`` or ``#12`` may be a label or an id."""
     first = sheet.cells[sheet.starts]
-    if options.comments is False or not len(sheet):
+    if options.comments is False or not _REMARK_START.search("\n".join(sheet.words)):
         return np.zeros(len(sheet), bool)
     initials = np.array(sheet.words, "U1")[first]
     sure, doubtful = np.zeros((2, len(sheet)), bool)

@@ -17,6 +17,8 @@ from partlat.lattice.io.words import cleaned
 
 # Few enough rows at a time that the garbage collector never has cause to walk the vocabulary.
 _BATCH = 200
+# A dict of a million ids would miss the cache at every step, so one of this size is begun afresh.
+_VOCABULARY = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,9 @@ class Sheet:
 
     @classmethod
     def of(cls, rows: Iterable[Sequence[str]]) -> Sheet:
-        """Code rows of text. Each distinct word is stored, and cleaned, once."""
-        code: dict[str, int] = defaultdict(itertools.count(1).__next__, {"": 0})
+        """Code rows of text. Cells get one code exactly when they are equal, once cleaned."""
+        raw, counter = [""], itertools.count(1)
+        code: dict[str, int] = defaultdict(counter.__next__)
         cells: list[Any] = [np.empty(0, np.int32)]
         lengths: list[int] = []
         rows = iter(rows)
@@ -47,13 +50,12 @@ class Sheet:
             lengths += map(len, batch)
             flat = itertools.chain.from_iterable(batch)
             cells.append(np.fromiter(map(code.__getitem__, flat), np.int32))
-        raw, codes = list(code), np.concatenate(cells)
-        del code, cells
+            if len(code) > _VOCABULARY:
+                raw += code
+                code.clear()
+        raw += code
         words = cleaned(raw)
-        if words != raw:
-            code = defaultdict(itertools.count().__next__)
-            codes = np.fromiter(map(code.__getitem__, words), np.int32)[codes]
-            words = list(code)
+        codes = _merge_equal(words)[np.concatenate(cells)]
         return cls(words, codes, np.array(lengths, np.int64), np.arange(1, len(lengths) + 1))
 
     def __len__(self) -> int:
@@ -128,3 +130,20 @@ class Sheet:
         matrix = np.zeros((len(self), width), np.int32)
         matrix[np.arange(width) < self.lengths[:, None]] = self.cells[self._places() < width]
         return matrix
+
+
+def _merge_equal(words: list[str]) -> Ints:
+    """For each word, the index of the first that equals it. Only those that share a hash can."""
+    hashes = np.fromiter(map(hash, words), np.int64, len(words))
+    ordered = np.sort(hashes)
+    shared = ordered[1:][ordered[1:] == ordered[:-1]]
+    firsts = np.arange(len(words), dtype=np.int32)
+    if len(shared):
+        # A sieve on the low bits lets a few innocent words through, which does no harm.
+        mask = (1 << min(len(shared).bit_length() + 8, 26)) - 1
+        sieve = np.zeros(mask + 1, bool)
+        sieve[shared & mask] = True
+        suspects = np.flatnonzero(sieve[hashes & mask]).tolist()
+        seen: dict[str, int] = {}
+        firsts[suspects] = list(map(seen.setdefault, map(words.__getitem__, suspects), suspects))
+    return firsts

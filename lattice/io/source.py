@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import fnmatch
+import itertools
 import unicodedata
+import warnings
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -185,7 +187,9 @@ def to_partitions(
                 if missing == "error":
                     raise _missing_label(source, name, gaps)
                 lacking |= gaps
-            notes += _look_alikes(name, column.names)
+    columns_read = (item for columns in read for item in itertools.islice(columns.items(), 50))
+    if slip := next(filter(None, (_look_alikes(name, c.names) for name, c in columns_read)), ""):
+        warnings.warn(slip, stacklevel=3)
     if noise := sources[0].options.noise:
         found = sum(int(c.noise[c.codes].sum()) for columns in read for c in columns.values())
         notes.append(f"noise, {some(noise)}: made {plural(found, 'singleton')}")
@@ -212,12 +216,12 @@ def _missing_label(source: Source, name: str, gaps: Any) -> InputError:
     )
 
 
-def _look_alikes(column: str, labels: list[str]) -> list[str]:
+def _look_alikes(column: str, labels: list[str]) -> str:
     """Point out one pair of labels that may be a slip of the keyboard. They stay different."""
     seen: dict[object, str] = {}
-    for label in labels[:1000]:
+    for label in itertools.filterfalse(MISSING.__contains__, labels[:1000]):
         folded = _folded(label).rstrip(".") if len(label) > 1 else label
         value = whole_value(folded)
         if (other := seen.setdefault(folded if value is None else value, label)) != label:
-            return [f"in {brief(column)}, {brief(other)} and {brief(label)} are different labels"]
-    return []
+            return f"in {brief(column)}, {brief(other)} and {brief(label)} are different labels"
+    return ""

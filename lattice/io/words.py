@@ -1,16 +1,17 @@
 """What a single cell looks like: a number, a missing value, a heading or a total."""
 
 import re
-import unicodedata
 from collections.abc import Hashable, Sequence
 from decimal import Decimal
+
+from partlat.lattice.notation import composed
 
 # `None` and `null` are not here: people give clusters those names.
 MISSING = frozenset(
     ["", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "#N/A", "#NULL!", "#NAME?", "#NUM!"]
 ) | {"#DIV/0!", "#VALUE!", "#REF!"}
 
-_NUMBER = re.compile(r"[-+−]?(?:[.,]?\d++(?:[.,' ]\d++)*+\.?(?:[eE][-+]?\d++)?%?|inf|Inf)")
+_NUMBER = re.compile(r"[-+−]?[.,]?\d++(?:[.,' ]\d++)*+\.?(?:[eE][-+]?\d++)?%?")
 _DECIMAL = re.compile(r"[-+]?[0-9]{1,30}(?:[.,][0-9]{0,30})?(?:[eE][-+]?[0-9]{1,2})?")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,30}")
 _ELEMENT = "barcode|cell|doc|document|element|gene|index|item|name|node|point|sample|vertex"
@@ -27,13 +28,17 @@ _TOTAL = re.compile(
     r"(?:(?:grand|row|col|column)[ _.]?)?(?:totals?|sums?|all|σ|∑|summe|gesamt):?", re.I
 )
 _INVISIBLE = {0xFEFF: None, 0x200B: None, 0x1A: None, 0xA0: " ", 0x202F: " "}
+_INVISIBLE |= {0xFF10 + digit: str(digit) for digit in range(10)}  # full-width digits
 
 
 def cleaned(words: list[str]) -> list[str]:
     """Remove the differences that nobody can see: outer spaces, and how accents are stored."""
     everything = "".join(words)
     if not everything.isascii() or "\x1a" in everything:
-        words = [unicodedata.normalize("NFC", word.translate(_INVISIBLE)) for word in words]
+        words = [
+            word if word.isascii() and "\x1a" not in word else composed(word.translate(_INVISIBLE))
+            for word in words
+        ]
     return list(map(str.strip, words))
 
 
@@ -48,6 +53,7 @@ def whole_value(word: str) -> int | None:
     >>> [whole_value(word) for word in ("12", "12.0", "1.2e+01", "1.5", "x")]
     [12, 12, 12, None, None]
     """
+    word = word.replace("−", "-")
     if not _DECIMAL.fullmatch(word):
         return None
     value = Decimal(word.replace(",", "."))

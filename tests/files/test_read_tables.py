@@ -112,6 +112,8 @@ def test_one_label_a_line_is_named_after_its_file(tmp_path, text, labels):
     [
         ("foo\n1\n1\n2\n", {"foo": by_position("1 1 2")}),
         ("My labels\n\ncluster\n1\n1\n2\n", {"cluster": by_position("1 1 2")}),
+        ('My labels\n""\ncluster\n1\n1\n', {"cluster": by_position("1 1")}),
+        ("k,n\n1,１\n1,1\n", {"k": by_position("1 1"), "n": by_position("1 1")}),
         ("species\ncat\ndog\n", {"species": by_position("cat dog")}),
         ("beast\n" + "cat\ndog\n" * 10, {"beast": by_position("cat dog " * 10)}),
         (
@@ -153,6 +155,12 @@ def test_headers_and_ids_are_found(tmp_path, text, expected):
     [
         ("cat\ndog\ndog\nowl\n", "header", False, {"sample": by_position("cat dog dog owl")}),
         ("cat\ndog\ndog\nowl\n", "header", True, {"cat": by_position("dog dog owl")}),
+        (
+            "c1,lost\nc2,1\nc3,1\n",
+            "header",
+            False,
+            {"sample": {"c1": "lost", "c2": "1", "c3": "1"}},
+        ),
         ("0,1,2\n0,0,0\n0,1,1\n", "header", True, None),
         ("id,k\na,1\n#b,1\nc,2\n", "comments", True, {"k": {"a": "1", "c": "2"}}),
         ("id,k\na,1\n#b,1\nc,2\n", "comments", False, {"k": {"a": "1", "#b": "1", "c": "2"}}),
@@ -268,3 +276,17 @@ def test_another_code_page_keeps_the_clusters_and_can_be_named(tmp_path):
     path = saved(tmp_path, "id;тип\n1;кошка\n2;собака\n3;кошка\n".encode("cp1251"))
     assert list(partlat.read(path).values()) == [Partition("13|2")]
     assert partlat.read(path, encoding="cp1251")["тип"].block_names == ("кошка", "собака")
+
+
+def test_labels_that_look_alike_stay_different_with_a_warning(tmp_path):
+    for text in ("k\n1\n1.0\n1\n", "type\nT cell\nt cell\nT cell\n"):
+        with pytest.warns(UserWarning, match="are different labels"):
+            assert list(partlat.read(saved(tmp_path, text)).values()) == [Partition("13|2")]
+
+
+def test_a_long_file_keeps_equal_cells_equal_however_far_apart(tmp_path):
+    n = 60_000
+    text = "id,k\n" + "".join(f"c{i},{' ' * (i % 2)}g{i % 20_001} \n" for i in range(n))
+    assert (partlat.read(saved(tmp_path, text))["k"].labels == np.arange(n) % 20_001).all()
+    with pytest.raises(InputError, match="'c7' is repeated, in rows 9 and 60,002"):
+        partlat.read(saved(tmp_path, text + "c7,g1"))

@@ -103,6 +103,8 @@ def compare(
     check_outputs(outputs, (".json", *TABLES, *CHARTS, *_DIAGRAMS), files, as_json + as_csv)
     _check_chart(chart, outputs)
     measures, order = _measures(measure or [], base), _measures([by] if by else [], base)
+    if order[1:] or order == ["all"]:
+        raise InputError("--by takes one measure; name the others with -m")
     sides = [[reference] if reference else [], patterns]
     sources = inputs.open_files(
         files, context.params, sides if files[1:] else [sides[0] + sides[1]]

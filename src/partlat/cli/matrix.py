@@ -55,7 +55,8 @@ class Matrix:
         if not (scorer.measure and scorer.measure.symmetric):
             title += ", with the reference in the rows"
         if size > _PRINTED:
-            return f"{title}\n{self._summary().text()}\n\nFor every value, pass --csv, --json or -o FILE."
+            advice = "For every value, pass --csv, --json or -o FILE."
+            return f"{title}\n{self._summary().text()}\n\n{advice}"
         numbers = list(map(str, range(1, size + 1)))
         rows = [
             (number, name_text(name), *map(value_text, row))
@@ -66,13 +67,15 @@ class Matrix:
     def _summary(self) -> Grid:
         """The extreme pairs, and the clustering that is closest on average to the others."""
         names = list(map(name_text, self.names))
-        lows, highs, means = [], [], []
+        lows: list[tuple[float, str]] = []
+        highs: list[tuple[float, str]] = []
+        means = []
         for i, row in enumerate(self.values):
             others = np.delete(row, i)
             for found, j in ((lows, int(others.argmin())), (highs, int(others.argmax()))):
                 found.append((float(others[j]), f"{names[i]} and {names[j + (j >= i)]}"))
             means.append(float(others.mean()))
-        rows = [
+        rows: list[tuple[str, float, str]] = [
             ("least", *min(lows, key=lambda pair: pair[0])),
             ("mean", float(np.mean(means)), ""),
             ("greatest", *max(highs, key=lambda pair: pair[0])),
