@@ -21,6 +21,7 @@ _IN_MATH = {
 }
 _SIGNS = {"≈": r"\approx", "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "→": r"\to", "×": r"\times"}
 _SIGNS |= {"·": r"\cdot", "∞": r"\infty", "−": "-", "…": r"\ldots", "²": "{}^2", "₂": "{}_2"}
+_SIGNS |= {"Σ": r"\Sigma", "σ": r"\sigma", "ρ": r"\rho", "γ": r"\gamma"}
 _UNSAFE_IN_TEXT = re.compile(f'([{re.escape("#$%&_{}^~|<>" + chr(92) + "".join(_SIGNS))}"])')
 
 

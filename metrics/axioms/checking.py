@@ -7,6 +7,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from partlat.lattice import limits
 from partlat.lattice.errors import InputError, brief, plural, whole_number
 from partlat.lattice.partition import Partition, as_partitions
@@ -78,14 +80,23 @@ def _instance(scorer: Scorer, name: str, parts: Sequence[Axiom], on: Any) -> Axi
         names = ", ".join(part.name for part in parts)
         raise InputError(f"{name} is several axioms; to work an instance, take one of {names}")
     (axiom,) = parts
-    several = isinstance(on, tuple | list) and not any(isinstance(one, int) for one in on)
+    rows = isinstance(on, np.ndarray) and on.ndim == 2
+    several = rows or (isinstance(on, tuple | list) and not any(map(_is_label, on)))
     given = tuple(on) if several else (on,)
     if len(given) not in (axiom.arity, *axiom._longer):
-        if axiom.arity > 1 or any(isinstance(one, Partition | str) for one in given):
+        if axiom.arity > 1 or not isinstance(on, list) or any(map(_is_partition, given)):
             wanted = plural(axiom.arity, "partition")
             raise InputError(f"{name} is about {wanted}, and on={brief(on)} gives {len(given)}")
-        given = (on,)  # the blocks of one partition
+        given = (on,)  # the blocks or the labels of one partition
     return worked(scorer, name, axiom, tuple(as_partitions(*given)))
+
+
+def _is_label(given: Any) -> bool:
+    return isinstance(given, int | float | np.number)
+
+
+def _is_partition(given: Any) -> bool:
+    return isinstance(given, Partition) or (isinstance(given, str) and bool({*"|/"} & {*given}))
 
 
 @dataclass(frozen=True)

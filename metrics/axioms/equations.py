@@ -19,7 +19,7 @@ from partlat.metrics.axioms.expressions import EQUAL, Distances, NotLinearError,
 from partlat.metrics.numbers.deciding import Number
 from partlat.metrics.numbers.logsum import RATIONAL, LogSum
 from partlat.metrics.runner import run
-from partlat.metrics.working import Distance, Line, Worked, joined, line_text
+from partlat.metrics.working import INDENT, Distance, Line, Worked, joined, line_text
 
 _ENOUGH_TO_TELL = 4  # points; an axiom that has given only inequalities by then is refused
 
@@ -91,7 +91,16 @@ class Equation(Worked):
 
     @property
     def working(self) -> Sequence[Line]:
-        return [(*self._formula, f"    ({self.axiom} on ", *joined(self.partitions, ", "), ")")]
+        return [
+            (
+                *self._formula,
+                INDENT,
+                INDENT,
+                f"({self.axiom} on ",
+                *joined(self.partitions, ", "),
+                ")",
+            )
+        ]
 
     def _data(self) -> dict[str, Any]:
         own = {"axiom": self.axiom, "partitions": self.partitions, "factor": str(self.factor)}
@@ -158,12 +167,9 @@ def _instances(
                     size, row, constant = linear
                     found.append(Instance(number, max(size, chunk.n), row, constant, case, place))
         except NotLinearError as error:
-            advice = "`check` can test it"
-            if not axiom._built_in:
-                advice = f"Return several equations as a tuple, not with `and`. Else {advice}"
             raise InputError(
                 f"`solve` takes linear equations in the distances, and {axiom.name} is not one: "
-                f"{error}. {advice}"
+                f"{error}. `check` can test it"
             ) from None
     return found
 

@@ -101,13 +101,15 @@ class Distances(ABC):
         self._refuse()
 
     def _decide(self, relation: Relation) -> bool:
-        self._refuse()
+        self._refuse(
+            "it asks whether a comparison is true, as `and` does; return several as a tuple"
+        )
 
     def _shortest_path(self, a: Partition, b: Partition) -> Expression:
         self._refuse()
 
-    def _refuse(self) -> NoReturn:
-        raise NotLinearError("it needs the values of the distances")
+    def _refuse(self, reason: str = "it needs the values of the distances") -> NoReturn:
+        raise NotLinearError(reason)
 
 
 def _constant(given: Any) -> Number | None:

@@ -6,6 +6,7 @@ once for each distinct set of values.
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,12 +16,14 @@ import numpy as np
 
 from partlat.lattice.arrays import Ints, frozen
 from partlat.lattice.orbits import labels_key
+from partlat.lattice.partition import Partition
 from partlat.metrics.axioms import cases
 from partlat.metrics.axioms.axiom import Axiom
 from partlat.metrics.axioms.cases import Case, Chunk
 from partlat.metrics.axioms.expressions import Distances, Expression, Relation
 from partlat.metrics.axioms.meter import Meter, SearchMeter, as_float
 from partlat.metrics.numbers.deciding import TOLERANCE, Number, Precision, precision_of
+from partlat.metrics.runner import run
 from partlat.metrics.working import Distance
 
 
@@ -47,7 +50,7 @@ class _Tracer(Distances):
     def _between(self, a: Any, b: Any) -> tuple[int, int]:
         return self._places[id(a)], self._places[id(b)]
 
-    def _refuse(self, *_: Any) -> NoReturn:
+    def _refuse(self, reason: str = "") -> NoReturn:
         raise _Looked
 
     def _in_base(self, logarithm: Number) -> NoReturn:
@@ -104,17 +107,24 @@ def table_numbers(n: int) -> Ints:
     return frozen(numbers)
 
 
+def _row(meter: SearchMeter, a: Partition) -> list[Number]:
+    return [meter._between(a, b) for b in cases.all_partitions(a.n)]
+
+
 class Screen:
     """All the distances at one size, as places in a list of their distinct values."""
 
     def __init__(self, meter: SearchMeter, n: int) -> None:
         self.members = cases.all_partitions(n)
         self.cleared: dict[Form, set[tuple[int, ...]]] = {}
+        # A user's function may be slow, and this is where the time goes.
         if meter._sees_names:
-            values = [meter._between(a, b) for a in self.members for b in self.members]
+            rows = run(_row, meter, self.members, label="measuring", n_jobs=1)
+            values = list(itertools.chain.from_iterable(rows))
             numbers: Ints = np.arange(len(values)).reshape(len(self.members), -1)
         else:
-            values = list(map(meter._of_key, cases.ordered_tables(n)[0]))
+            keys = cases.ordered_tables(n)[0]
+            values = list(run(SearchMeter._of_key, meter, keys, label="measuring", n_jobs=1))
             numbers = table_numbers(n)
         place: dict[tuple[type, Number], int] = {}
         places = [place.setdefault((type(value), value), len(place)) for value in values]

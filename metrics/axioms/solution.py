@@ -14,10 +14,21 @@ from partlat.lattice.partition import Partition, PartitionLike
 from partlat.lattice.table import Table
 from partlat.metrics.axioms.elimination import Row
 from partlat.metrics.axioms.equations import Equation, unknowns
+from partlat.metrics.latex import math_text
 from partlat.metrics.measure import Measure
 from partlat.metrics.numbers.deciding import Number
 from partlat.metrics.numbers.quantity import Quantity, Unit
-from partlat.metrics.working import INDENT, Distance, Line, Worked, bare, equals, joined, line_text
+from partlat.metrics.working import (
+    INDENT,
+    Distance,
+    Line,
+    Math,
+    Worked,
+    bare,
+    equals,
+    joined,
+    line_text,
+)
 
 _MOST_FREE = 16  # that are printed
 _PER_LINE = 4
@@ -161,7 +172,8 @@ class Solution(Worked):
             for one in self.conflict
         ]
         for step, one in zip(steps, self.conflict, strict=True):
-            yield (INDENT, INDENT, step.ljust(max(map(len, steps)) + 2), *one.working[0])
+            padded = Math(step.ljust(max(map(len, steps)) + 2), math_text(step) + r"\quad ")
+            yield (INDENT, INDENT, padded, *one.working[0])
         total = bare(Quantity(self._gap))
         yield (
             INDENT,

@@ -133,11 +133,11 @@ def solve(
     With -m, also say whether that metric is one of them, and exit with 1 if not.
     """
     given, base = _axioms(axioms), base_of(bits)
-    solution = partlat.solve(given, n, base=base)
     if metric is None:
-        show(solution, as_json)
+        show(partlat.solve(given, n, base=base), as_json)
         return
     table = partlat.properties([load_metric(metric)], given, n, base=base)
+    solution = partlat.solve(given, n, base=base)
     name = table.metrics[0]
     broken = [verdict for verdict in table[name].values() if not verdict]
     if as_json:
