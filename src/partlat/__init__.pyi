@@ -41,6 +41,7 @@ from .metrics.scoring import entropy as entropy
 from .metrics.scoring import exact as exact
 from .metrics.scoring import score as score
 from .metrics.verdict import Verdict as Verdict
+from .viz.charts import Chart as Chart
 from .viz.charts import chart as chart
 from .viz.diagram import Diagram as Diagram
 from .viz.diagram import draw as draw
