@@ -138,6 +138,11 @@ class Steps:
         except TooLargeError:
             return True  # within rounding, which is all that is known
 
+    def beyond(self, kind: str, most: int) -> tuple[int, float]:
+        """How many changes there are past the costliest few, and what they cost together."""
+        rest = np.sort(self.costs(kind))[:-most]
+        return len(rest), float(rest.sum()) / self.scorer.unit.divisor
+
     def changes(self, kind: str, most: int | None = None) -> tuple[Change, ...]:
         """The changes of one kind, the costliest first."""
         costs = self.costs(kind) / self.scorer.unit.divisor

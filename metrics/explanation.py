@@ -202,10 +202,9 @@ class Explanation(Report):
                     for c in shown
                 ]
                 yield from ("", Grid(header, rows, "<>><"))
-                costs = self._steps.costs(kind)
-                if len(costs) > _PRINTED:
-                    rest = value_text(self._float(float(np.sort(costs)[:-_PRINTED].sum())))
-                    yield f"  and {len(costs) - _PRINTED:,} more, which cost {rest} together"
+                count, cost = self._steps.beyond(kind, _PRINTED)
+                if count:
+                    yield f"  and {count:,} more, which cost {value_text(cost)} together"
         yield from ("", self._class_grid())
         if len(self.reference) > _PRINTED:
             yield f"  and {len(self.reference) - _PRINTED:,} smaller classes"

@@ -1,0 +1,185 @@
+"""A chart as users hold it: what it shows, apart from the figure that it is painted on."""
+
+from __future__ import annotations
+
+import contextlib
+import textwrap
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from partlat.lattice.io.saving import PathLike, write_file
+from partlat.viz import fonts
+from partlat.viz.render.formats import DPI, suffix_of
+from partlat.viz.theme import Theme
+
+FONT = 9.0  # points, at a chart's natural size
+LONGEST_LABEL = 28  # characters
+_TITLE = 1.2  # of the font size
+
+
+class Plot(ABC):
+    """One kind of chart. It works out what to show when made, and paints on one set of axes."""
+
+    title: str
+    """States the result."""
+    note: str
+    """Says how to read the picture, and what was left out."""
+    size: tuple[float, float]
+    """The inches that it needs, without its title."""
+    labels: Sequence[str]
+    """The users' names in it."""
+    least_scale = 0.6
+    """How far its text shrinks to fit a smaller size."""
+
+    @abstractmethod
+    def paint(self, ax: Any, theme: Theme) -> None:
+        """Draw on matplotlib axes, with font sizes relative to the current one."""
+
+
+def label_inches(labels: Sequence[str]) -> float:
+    """The width of the widest label."""
+    return max((fonts.text_width(label, FONT) for label in labels), default=0) / 72
+
+
+def style_axes(ax: Any, theme: Theme, spines: Sequence[str] = ()) -> None:
+    """Colour the axes by the theme, and keep only some of the frame."""
+    ax.set_facecolor(theme.paper)
+    ax.tick_params(colors=theme.rule, labelcolor=theme.ink, length=3 * bool(spines))
+    for side, spine in ax.spines.items():
+        spine.set(visible=side in spines, color=theme.rule)
+
+
+def shade(ax: Any, values: Any, theme: Theme, label: str, **options: Any) -> Any:
+    """Paint an array in shades of the first accent, with a key. Give the image."""
+    from matplotlib.colors import LinearSegmentedColormap
+
+    # Short of black, so that an outline still shows in print.
+    ramp = [theme.tint(theme.accent(0), x) for x in (0.06, 0.65 if theme.name == "print" else 1)]
+    colours = LinearSegmentedColormap.from_list("", ramp).with_extremes(bad=theme.paper)
+    image = ax.imshow(values, cmap=colours, aspect="auto", interpolation="none", **options)
+    key = ax.figure.colorbar(image, ax=ax, fraction=0.04, pad=0.025, aspect=28)
+    key.set_label(label, color=theme.ink)
+    key.solids.set(rasterized=False, edgecolor="face")
+    style_axes(key.ax, theme)
+    style_axes(ax, theme)
+    return image
+
+
+def ink_on(image: Any, value: Any, theme: Theme) -> str:
+    """The colour of text that is readable on a value's shade."""
+    return theme.paper if image.norm(value) > 0.75 else theme.ink
+
+
+def name_ticks(ax: Any, across: Sequence[str], down: Sequence[str], slanted: bool) -> None:
+    """Name the columns and the rows of a heat map."""
+    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+    ax.set_xticks(range(len(across)), across, parse_math=False, **slant)
+    ax.set_yticks(range(len(down)), down, parse_math=False)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Chart:
+    """A picture made by ``chart``. It shows itself in a notebook.
+
+    >>> import partlat
+    >>> partlat.chart(partlat.contingency("ab|cd", "abc|d"))
+    <Chart: The best matching holds 3 of 4 elements (75%)>
+    """
+
+    _plot: Plot
+    _theme: Theme
+    _wanted: tuple[float, float | None] | None
+    title: str
+
+    @property
+    def _scale(self) -> float:
+        """Text grows with the figure, and shrinks only as far as it stays readable."""
+        if self._wanted is None:
+            return 1.0
+        (width, height), (own_width, own_height) = self._wanted, self._plot.size
+        scale = min(width / own_width, height / (own_height + 0.6) if height else 9)
+        return max(self._plot.least_scale, min(scale, 1.8))
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """The width and the height, in inches."""
+        width, height = self._wanted or (self._plot.size[0], None)
+        return width, height or self._plot.size[1] * self._scale + sum(self._heading(width)[1])
+
+    def _heading(self, width: float) -> tuple[list[str], list[float]]:
+        """The title and the note, wrapped to a width, and the inches that each takes."""
+        font, texts, heights = FONT * self._scale, [], []
+        for text, size, bold in ((self.title, font * _TITLE, True), (self._plot.note, font, False)):
+            text = fonts.printable(text)
+            letter = fonts.text_width(text, size, bold) / len(text) if text else 1
+            lines = textwrap.wrap(text, max(10, int(0.94 * (width - 0.2) * 72 / letter)))
+            texts.append("\n".join(lines))
+            heights.append((1.25 * len(lines) + 0.5 * bool(lines)) * size / 72)
+        return texts, heights
+
+    @contextlib.contextmanager
+    def _style(self) -> Iterator[None]:
+        import matplotlib
+
+        from partlat.viz.render.figures import house_style
+
+        families = fonts.families("".join([self.title, self._plot.note, *self._plot.labels]))
+        colours = dict.fromkeys(("text.color", "axes.labelcolor"), self._theme.ink)
+        settings: Any = {"font.size": FONT * self._scale, "font.family": families, **colours}
+        with house_style(), matplotlib.rc_context(settings):
+            yield
+
+    def _on(self, figure: Any) -> Any:
+        """Lay the chart out on an empty figure, and give its axes."""
+        width, height = self.size
+        (title, note), (above, below) = self._heading(width)
+        figure.set(size_inches=(width, height), facecolor=self._theme.paper)
+        room = max(0.3, 1 - (above + below + 0.05) / height)
+        figure.set_layout_engine("constrained", rect=(0, 0, 1, room), w_pad=0.1, h_pad=0.08)
+        left, top = 0.1 / width, 1 - 0.1 / height
+        figure.text(left, top, title, va="top", size="large", weight="bold")
+        figure.text(left, top - above / height, note, va="top", color=self._theme.muted)
+        ax = figure.add_subplot()
+        self._plot.paint(ax, self._theme)
+        return ax
+
+    def plot(self, ax: Any = None) -> Any:
+        """Paint onto matplotlib axes, or onto a new pyplot figure, and return the axes."""
+        if ax is None:
+            import matplotlib.pyplot as plt
+
+            figure = plt.figure()
+            with self._style():
+                return self._on(figure)
+        with self._style():
+            self._plot.paint(ax, self._theme)
+            title = self._heading(ax.bbox.width / ax.figure.dpi)[0][0]
+            ax.set_title(title, loc="left", weight="bold", color=self._theme.ink)
+        return ax
+
+    def _rendered(self, suffix: str, dpi: float = DPI) -> bytes | str:
+        from matplotlib.figure import Figure
+
+        from partlat.viz.render import figures
+
+        with self._style():
+            figure = Figure()
+            self._on(figure)
+            if suffix == ".svg":
+                return figures.svg_text(figure, self._plot.title, self._plot.note)
+            if suffix == ".pdf":
+                return figures.pdf_bytes([figure], self._plot.title)
+            return figures.png_bytes(figure, dpi)
+
+    def save(self, path: PathLike, *, dpi: float = DPI) -> Path:
+        """Write .svg, .pdf or .png (at ``dpi``). If that fails, an old file stays as it was."""
+        return write_file(path, self._rendered(suffix_of(path, (".svg", ".pdf", ".png")), dpi))
+
+    def _repr_svg_(self) -> str:
+        return str(self._rendered(".svg"))
+
+    def __repr__(self) -> str:
+        return f"<Chart: {self.title}>"

@@ -1,0 +1,87 @@
+"""Measures of a ranking's candidates against their numbers of blocks."""
+
+from typing import Any
+
+import numpy as np
+
+from partlat.lattice.errors import plural
+from partlat.metrics.comparison import ARROWS, Comparison
+from partlat.metrics.ranking import Ranking
+from partlat.metrics.reporting import name_text, value_text
+from partlat.metrics.scorer import Scorer
+from partlat.viz.charts.figure import LONGEST_LABEL, Plot, label_inches, style_axes
+from partlat.viz.theme import DASHES, Theme
+
+_MARKERS = "os^Dv<>"
+
+
+class ScorePlot(Plot):
+    """A series for each measure, with its best candidates ringed."""
+
+    least_scale = 0.85
+
+    def __init__(self, ranking: Ranking, chosen: dict[str, Scorer] | None) -> None:
+        compared = sorted(ranking.values(), key=lambda one: len(one.candidate))
+        self.blocks = np.array([len(one.candidate) for one in compared])
+        self.reference = len(ranking.reference)
+        if chosen is not None:
+            compared = [Comparison(c.reference, c.candidate, c.base, chosen) for c in compared]
+        self.series: list[tuple[str, Any, Any]] = []
+        for name, scorer in (chosen or {ranking.by: ranking._by}).items():
+            values = np.array([one[name] for one in compared])
+            direction = scorer.measure.direction if scorer.measure else "lower"
+            best = values.max() if direction == "higher" else values.min()
+            ringed = np.isclose(values, best, rtol=1e-12, atol=0) & (direction is not None)
+            unit = f" ({scorer.unit.name})" if scorer.unit.name else ""
+            self.series.append((f"{name}{unit} {ARROWS[direction]}".strip(), values, ringed))
+        winner, ties = ranking[ranking.best], list(ranking.places.values()).count(1) - 1
+        value = f"{value_text(winner[ranking.by])} {ranking._by.unit.name or ''}".strip()
+        self.title = (
+            f"By {ranking.by}, the best is {name_text(ranking.best, LONGEST_LABEL)}: {value}, with "
+            f"{plural(len(winner.candidate), 'block')}" + f", tied with {ties:,} more" * bool(ties)
+        )
+        self.labels = [label for label, _, _ in self.series]
+        self.note = "A ring marks the best value."
+        self.note += " ↑ means that higher is better, and ↓ lower." * (len(self.series) > 1)
+        self.size = 6.0 + (label_inches(self.labels) + 0.3) * (len(self.series) > 1), 3.2
+
+    def paint(self, ax: Any, theme: Theme) -> None:
+        from matplotlib.ticker import MaxNLocator, NullLocator, StrMethodFormatter
+
+        style_axes(ax, theme, ["left", "bottom"])
+        # A line would claim an order among candidates that have equally many blocks.
+        joined = len(set(self.blocks.tolist())) == len(self.blocks)
+        for index, (label, values, ringed) in enumerate(self.series):
+            colour, dashes = theme.accent(index), DASHES[index % len(DASHES)]
+            style = {"ls": (0, dashes) if dashes else "-"} if joined else {"ls": "", "alpha": 0.7}
+            marker = _MARKERS[index % len(_MARKERS)]
+            ax.plot(self.blocks, values, c=colour, marker=marker, ms=4, label=label, **style)
+            ax.plot(self.blocks[ringed], values[ringed], "o", ms=11, mfc="none", mec=colour)
+        ax.axvline(self.reference, color=theme.rule, lw=0.8, ls=(0, (4, 3)), zorder=0)
+        ax.annotate(
+            f"the reference has {self.reference:,}",
+            (self.reference, 1),
+            (0, 3),
+            xycoords=("data", "axes fraction"),
+            textcoords="offset points",
+            ha="center",
+            color=theme.muted,
+        )
+        counts = [*self.blocks.tolist(), self.reference]
+        if max(counts) > 30 * min(counts):
+            ax.set_xscale("log")
+            ax.xaxis.set(
+                minor_locator=NullLocator(), major_formatter=StrMethodFormatter("{x:,.0f}")
+            )
+        else:
+            ax.set_xlim(min(counts) - 0.5 - 0.02 * max(counts), max(counts) * 1.02 + 0.5)
+            ax.xaxis.set_major_locator(
+                MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10])
+            )
+        ax.margins(y=0.08)
+        ax.grid(axis="y", color=theme.faint, lw=0.5)
+        ax.set(xlabel="blocks in the candidate", axisbelow=True)
+        if len(self.series) == 1:
+            ax.set_ylabel(self.labels[0].rstrip(" ↑↓"))
+        else:
+            ax.legend(loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False, handlelength=3)

@@ -1,0 +1,67 @@
+"""A pairwise array as a heat map."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+
+from partlat.lattice.errors import InputError, plural
+from partlat.metrics.reporting import name_text
+from partlat.metrics.scorer import Scorer
+from partlat.viz.charts.figure import LONGEST_LABEL, Plot, ink_on, label_inches, name_ticks, shade
+from partlat.viz.theme import Theme
+
+_MOST_WRITTEN, _MOST_NAMED, _MOST_PIXELS = 12, 52, 800  # rows
+
+
+class SquarePlot(Plot):
+    """Rows and columns stay in their order. A large array is averaged in squares."""
+
+    def __init__(
+        self, values: Any, names: Sequence[Hashable] | None, scorer: Scorer | None
+    ) -> None:
+        self.count = count = len(values)
+        if names is not None and len(names) != count:
+            raise InputError(f"there are {plural(len(names), 'name')} for {plural(count, 'row')}")
+        self.step = step = -(-count // _MOST_PIXELS)
+        starts = np.arange(0, count, step)
+        sums = [np.add.reduceat(values[top : top + step].mean(axis=0), starts) for top in starts]
+        self.values = np.ma.masked_invalid(np.array(sums) / np.diff(starts, append=count))
+        named = (range(count) if names is None else names) if count <= _MOST_NAMED else ()
+        self.labels = [name_text(name, LONGEST_LABEL) for name in named]
+        unit = f" ({scorer.unit.name})" if scorer and scorer.unit.name else ""
+        self.key = scorer.name + unit if scorer else ""
+        self.title = f"{scorer.name if scorer else 'Values'} between {plural(count, 'clustering')}"
+        measure = scorer and scorer.measure
+        self.directed = not (
+            measure.symmetric if measure else np.ma.allclose(self.values, self.values.T)
+        )
+        direction = measure.direction if measure else None
+        notes = [
+            f"{str(direction).capitalize()} values mean more alike." * bool(direction),
+            f"Each pixel is the mean of {step} by {step} values." * (step > 1),
+            "Blank cells are infinite." * bool(np.ma.is_masked(self.values)),
+        ]
+        self.note = " ".join(filter(None, notes))
+        whole = bool(np.all(self.values.filled(0) % 1 == 0))
+        self.format = "{:,.0f}" if whole or abs(self.values).max() >= 100 else "{:.2f}"
+        widest = label_inches([self.format.format(-abs(self.values.filled(0)).max())])
+        cell = max(0.45, widest + 0.08) if count <= _MOST_WRITTEN else 0.18
+        side, margin = max(3.2, cell * len(self.labels)), label_inches(self.labels or ["1000"])
+        self.slanted = bool(self.labels) and margin > side / count - 0.04
+        extra = 0.2 * self.directed
+        self.size = side + margin + 1.3 + extra, side + 0.71 * margin * self.slanted + 0.35 + extra
+
+    def paint(self, ax: Any, theme: Theme) -> None:
+        end = len(self.values) * self.step - 0.5
+        image = shade(ax, self.values, theme, self.key, extent=(-0.5, end, end, -0.5))
+        if self.labels:
+            name_ticks(ax, self.labels, self.labels, self.slanted)
+        if self.directed:
+            ax.set(xlabel="candidate", ylabel="reference")
+        for row, column in np.ndindex(self.values.shape) if self.count <= _MOST_WRITTEN else ():
+            value = self.values[row, column]
+            if value is not np.ma.masked:
+                text, colour = self.format.format(value), ink_on(image, value, theme)
+                text = text.replace("-", "−" if float(text.replace(",", "")) else "")
+                ax.text(column, row, text, ha="center", va="center_baseline", color=colour)

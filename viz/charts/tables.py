@@ -1,0 +1,99 @@
+"""A contingency table as a heat map, with the best matching on its diagonal."""
+
+from typing import Any
+
+import numpy as np
+
+from partlat.lattice.arrays import Ints
+from partlat.lattice.errors import plural
+from partlat.lattice.matching import best_matching
+from partlat.metrics.crosstab import Contingency
+from partlat.viz.charts.figure import (
+    LONGEST_LABEL,
+    Plot,
+    ink_on,
+    label_inches,
+    name_ticks,
+    shade,
+)
+from partlat.viz.charts.pooling import percent, pooled
+from partlat.viz.theme import Theme
+
+_MOST_LINES = 40
+_MOST_COUNTED = 24  # with more columns, there is no room to write the counts
+
+
+class TablePlot(Plot):
+    """Matched blocks come first, by the size of their class; the rest follow their overlaps."""
+
+    def __init__(self, table: Contingency) -> None:
+        matched = best_matching(table)
+        matched = matched[np.argsort(-table.row_sizes[table.rows[matched]], kind="stable")]
+        rows, self.down = pooled(
+            _order(table.rows, table.columns, table.counts, matched),
+            table.row_names,
+            _MOST_LINES,
+            LONGEST_LABEL,
+        )
+        columns, self.across = pooled(
+            _order(table.columns, table.rows, table.counts, matched),
+            table.column_names,
+            _MOST_LINES,
+            LONGEST_LABEL,
+        )
+        self.counts = np.zeros((len(self.down), len(self.across)), dtype=np.int64)
+        np.add.at(self.counts, (rows[table.rows], columns[table.columns]), table.counts)
+        pools = max(table.shape) > _MOST_LINES
+        self.outlined = min(len(matched), _MOST_LINES - pools)
+        held = int(table.counts[matched].sum())
+        self.title = (
+            f"The best matching holds {held:,} of {plural(table.n, 'element')} "
+            f"({percent(held, table.n)})"
+        )
+        self.note = "Matched blocks are outlined."
+        if pools:
+            self.note += (
+                f" The table is {table.shape[0]:,} by {table.shape[1]:,}; the rest is pooled."
+            )
+        self.labels = self.down + self.across
+        self.counted = len(self.across) <= _MOST_COUNTED
+        cell = max(0.34, label_inches([f"{self.counts.max():,}"]) + 0.12) if self.counted else 0.2
+        cell = max(cell, min(3.4 / len(self.across), 1.1))
+        self.slanted = label_inches(self.across) > cell - 0.04
+        below = 0.71 * label_inches(self.across) * self.slanted
+        height = len(self.down) * max(
+            0.26 if self.counted else 0.18, min(2.2 / len(self.down), 0.6)
+        )
+        width = len(self.across) * cell + max(label_inches(self.down), below) + 1.45
+        self.size = max(width, 4.8), max(height, 1.5) + below + 0.6
+
+    def paint(self, ax: Any, theme: Theme) -> None:
+        from matplotlib.patches import Rectangle
+
+        shares = np.ma.masked_equal(100 * self.counts / self.counts.sum(axis=1, keepdims=True), 0)
+        image = shade(ax, shares, theme, "% of the row", vmin=0, vmax=100)
+        name_ticks(ax, self.across, self.down, self.slanted)
+        ax.set(xlabel="candidate", ylabel="reference")
+        height, width = self.counts.shape
+        grid = {"color": theme.faint, "linewidth": 0.5, "clip_on": False, "zorder": 1}
+        ax.hlines(np.arange(height + 1) - 0.5, -0.5, width - 0.5, **grid)
+        ax.vlines(np.arange(width + 1) - 0.5, -0.5, height - 0.5, **grid)
+        for k in range(self.outlined):
+            corner = (k - 0.5, k - 0.5)
+            ax.add_patch(Rectangle(corner, 1, 1, fill=False, ec=theme.ink, lw=1.3, clip_on=False))
+        for row, column in np.argwhere(self.counts).tolist() if self.counted else ():
+            colour = ink_on(image, shares[row, column], theme)
+            count = f"{self.counts[row, column]:,}"
+            ax.text(column, row, count, ha="center", va="center_baseline", color=colour)
+
+
+def _order(lines: Ints, others: Ints, counts: Ints, matched: Ints) -> Ints:
+    """The matched lines, then the largest of the rest, each beside those of its fullest cell."""
+    place = np.full(int(others.max()) + 1, len(matched))
+    place[others[matched]] = np.arange(len(matched))
+    fullest = np.zeros(int(lines.max()) + 1, dtype=np.int64)
+    np.maximum.at(fullest, lines, counts * (len(matched) + 1) + len(matched) - place[others])
+    rest = np.setdiff1d(np.argsort(-fullest, kind="stable"), lines[matched], assume_unique=True)
+    room = max(0, _MOST_LINES - 1 - len(matched))
+    rest[:room] = rest[np.argsort(-(fullest[rest[:room]] % (len(matched) + 1)), kind="stable")]
+    return np.concatenate([lines[matched], rest])
