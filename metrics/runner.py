@@ -88,11 +88,7 @@ class _Parcel:
         self.value = value
 
 
-def _keep(parcel: _Parcel) -> _Parcel:
-    return parcel
-
-
-def _attempt(common: _Parcel, chunk: _Parcel) -> tuple[Any, Exception | None]:
+def _attempt(common: Any, chunk: _Parcel) -> tuple[Any, Exception | None]:
     """One chunk's answer or its error, which joblib would raise ahead of earlier answers."""
     work, shared = common.value
     token = _INSIDE_A_CHUNK.set(True)
@@ -114,25 +110,27 @@ def _through_joblib(
 ) -> Generator[_Answer, None, None]:
     import joblib
 
-    common = _Parcel((work, shared))
-    if (client := _dask_client()) is not None:
-        # As a task's result, the data goes once to each worker, and the scheduler can make it
-        # again if those that hold it die.
-        common = client.submit(_keep, common, pure=False)
-    wanted = True
-    tasks = (
-        joblib.delayed(_attempt)(common, _Parcel(chunk))
-        for chunk in itertools.takewhile(lambda _: wanted, chunks)
-    )
-    outcomes = joblib.Parallel(n_jobs=n_jobs, return_as="generator")(tasks)
-    error = None
-    with contextlib.suppress(GeneratorExit):
-        for answer, error in outcomes:
-            if error is not None:
-                break
-            yield answer
-    # Let the few chunks under way finish. To abandon them, joblib would kill its workers.
-    wanted = False
-    collections.deque(outcomes, maxlen=0)
+    sending: contextlib.AbstractContextManager[Any]
+    if (client := _dask_client()) is None:
+        sending = contextlib.nullcontext(_Parcel((work, shared)))  # joblib maps its large arrays
+    else:
+        from partlat.metrics.cluster import delivered
+
+        sending = delivered(client, (work, shared))
+    wanted, error = True, None
+    with sending as common:
+        tasks = (
+            joblib.delayed(_attempt)(common, _Parcel(chunk))
+            for chunk in itertools.takewhile(lambda _: wanted, chunks)
+        )
+        outcomes = joblib.Parallel(n_jobs=n_jobs, return_as="generator")(tasks)
+        with contextlib.suppress(GeneratorExit):
+            for answer, error in outcomes:
+                if error is not None:
+                    break
+                yield answer
+        # Let the few chunks under way finish. To abandon them, joblib would kill its workers.
+        wanted = False
+        collections.deque(outcomes, maxlen=0)
     if error is not None:
         raise error

@@ -7,8 +7,8 @@ import joblib
 import numpy as np
 import pytest
 
-import partlat
 from partlat import InputError, Lattice, check, pairwise
+from partlat.metrics import cluster
 from partlat.metrics.runner import run
 
 DRAWS = np.random.default_rng(0).integers(0, 4, (300, 60))
@@ -61,7 +61,7 @@ def client(tmp_path_factory):
     from dask.distributed import Client, LocalCluster
 
     # Some of Dask's defaults find their own address by way of a public one, so give every address.
-    cluster = LocalCluster(
+    local = LocalCluster(
         n_workers=2,
         threads_per_worker=1,
         processes=True,
@@ -71,7 +71,7 @@ def client(tmp_path_factory):
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         local_directory=str(tmp_path_factory.mktemp("dask")),
     )
-    with cluster, Client(cluster) as own:
+    with local, Client(local) as own:
         yield own
 
 
@@ -109,6 +109,7 @@ def test_each_dask_worker_gets_the_data_once(on_dask, tmp_path):
     workers = set(on_dask.run(os.getpid).values())
     assert {pid for pid, _ in answers} == workers
     assert all((tmp_path / str(pid)).read_text() == "x" for pid in workers)
+    assert not any(on_dask.run(lambda: len(cluster._HELD)).values())
 
 
 @pytest.mark.parametrize("job", ["pairwise", "check"])
@@ -117,8 +118,8 @@ def test_a_dask_worker_may_die(on_dask, tmp_path, job):
     calls = []
 
     def fatal(a, b):
-        calls.append(1)
-        if len(calls) == 40 and os.getpid() in workers:
+        calls.extend([1] * (os.getpid() in workers))
+        if len(calls) == 40:
             try:
                 (tmp_path / "died").touch(exist_ok=False)
             except FileExistsError:
