@@ -1,7 +1,11 @@
-"""Measures on real clusterings."""
+"""Measures on real clusterings.
+
+scikit-learn takes many minutes for `ami` with 5,000 clusters, so it runs only if SLOW_PEERS is set.
+"""
 
 import functools
 import itertools
+import os
 import time
 from collections.abc import Callable
 from typing import Any
@@ -182,7 +186,7 @@ BENCHMARKS = [
     scored("adjusted_rand", 10 * MILLION, 100, GENIECLUST, 1),
     scored("ami", MILLION, 100, SKLEARN, 20),
     scored("ami", MILLION, 100, SKLEARN, skewed=True),
-    scored("ami", MILLION, 5_000, SKLEARN),
+    scored("ami", MILLION, 5_000, SKLEARN if os.environ.get("SLOW_PEERS") else None),
     scored("classification_error", MILLION, 10_000, MATCHING, noise=0.3),
     row(
         "`pairwise` `vi` over `Lattice(8)`",

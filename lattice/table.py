@@ -141,6 +141,8 @@ class Table:
 
 def _span(codes: Ints) -> tuple[Ints, int, int]:
     """Codes that fill a short range of integers, with its start and its length."""
+    if len(codes) > CHUNK and 0 <= (bits := int(np.bitwise_or.reduce(codes))) < 256:
+        return codes, 0, bits + 1  # the usual small labels take one pass, not two
     low, high = int(codes.min()), int(codes.max())
     if high - low > 2 * len(codes) + 1024 or max(-low, high) >= 1 << 31:
         values, codes = np.unique(codes, return_inverse=True)
@@ -159,10 +161,9 @@ def _keys(first: Ints, second: Ints, offset: int, width: int, size: int) -> Ints
 
 def _count_densely(first: Ints, second: Ints, offset: int, width: int, size: int) -> Ints:
     counts = np.zeros(size, dtype=np.int64)
-    step = max(CHUNK, 4 * size)
-    for start in range(0, len(first), step):
-        part = slice(start, start + step)
-        counts += np.bincount(_chunk_keys(first[part], second[part], offset, width), minlength=size)
+    for start in range(0, len(first), CHUNK):
+        part = slice(start, start + CHUNK)
+        np.add.at(counts, _chunk_keys(first[part], second[part], offset, width), 1)
     return counts
 
 
