@@ -151,7 +151,8 @@ class Solution(Worked):
 
     @property
     def working(self) -> Sequence[Line]:
-        size = f"{plural(self._equations, 'equation')} in {len(unknowns(self.n).pairs):,} unknowns"
+        count = len(unknowns(self.n).pairs)
+        size = f"{plural(self._equations, 'equation')} in {plural(count, 'unknown')}"
         lines = [*self._clash()] if self.conflict else [*self._solutions()]
         lines.insert(1, (INDENT, f"Solved exactly: {size}, one for each table."))
         for name in self._with_inequalities:

@@ -44,7 +44,7 @@ def check(
     words: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="METRIC [AXIOM]...",
+            metavar="METRIC AXIOM",
             help=f"Each is a name, {_OWN}. With no axiom, all are tabulated.",
         ),
     ] = None,
