@@ -8,7 +8,7 @@ import warnings
 import typer
 
 import partlat
-from partlat.cli import clusterings, lab, pictures, questions
+from partlat.cli import clusterings, exploring, lab, pictures, questions
 from partlat.cli.common import examples, remark
 from partlat.lattice.errors import InputError
 
@@ -26,7 +26,7 @@ app = typer.Typer(
     ),
 )
 # Each module imports the library inside its commands, so that a small question starts quickly.
-for module in (pictures, questions, lab, clusterings):
+for module in (pictures, exploring, questions, lab, clusterings):
     app.add_typer(module.commands)
 
 
@@ -58,6 +58,9 @@ def main() -> None:
     try:
         try:
             app(prog_name="partlat")
+        except SystemExit as stop:
+            # Typer meets a closed pipe with status 1, which here would say that a claim is false.
+            raise stop.__context__ if isinstance(stop.__context__, OSError) else stop from None
         finally:
             sys.stdout.flush()
     except InputError as error:

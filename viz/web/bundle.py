@@ -1,0 +1,34 @@
+"""The JavaScript modules and style sheets, joined into one text each, with no build step."""
+
+import re
+from functools import cache
+from importlib.resources import files
+
+# The modules import only by name, from their own folder, and no two declare the same name.
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
+
+
+def _read(folder: str, name: str) -> str:
+    return (files("partlat.viz.web") / folder / name).read_text(encoding="utf-8")
+
+
+@cache
+def script(entry: str) -> str:
+    """One module that holds ``entry`` and all that it imports, each before its first user."""
+    texts: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        source = _read("js", name)
+        for needed in _IMPORT.findall(source):
+            if needed not in texts:
+                add(needed)
+        texts[name] = _IMPORT.sub("", source)
+
+    add(entry)
+    return "\n".join(texts.values())
+
+
+@cache
+def style() -> str:
+    """The style sheets, which apply only inside an explorer's shadow root."""
+    return "\n".join(_read("css", name) for name in ("frame.css", "panel.css", "diagram.css"))

@@ -1,0 +1,64 @@
+"""The Python that names a lattice, a partition or a metric, for the line that the page offers."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import keyword
+from typing import Any
+
+from partlat.lattice.errors import InputError
+from partlat.lattice.lattices import Lattice
+from partlat.lattice.partition import SPELLED_OUT, Partition
+from partlat.metrics.scorer import Scorer
+
+
+def _is_literal(value: Any) -> bool:
+    """Whether a value's ``repr`` reads back as it."""
+    try:
+        return bool(ast.literal_eval(repr(value)) == value)
+    except (ValueError, SyntaxError):
+        return False
+
+
+def partition_code(partition: Partition) -> str | None:
+    """A literal that the library reads as the partition, if there is a short one.
+
+    >>> partition_code(Partition("a|bc")), partition_code(Partition([[0.5], [1.5]]))
+    ("'a|bc'", '{0.5: 0, 1.5: 1}')
+    """
+    if partition.n > SPELLED_OUT:
+        return None
+    try:
+        if Partition(str(partition)) == partition:
+            return repr(str(partition))
+    except InputError:  # two elements that print alike
+        pass
+    labels = dict(zip(partition.elements, partition.labels.tolist(), strict=True))
+    return repr(labels) if _is_literal(labels) else None
+
+
+def lattice_code(lattice: Lattice) -> str | None:
+    """An expression for a lattice, if there is a short one.
+
+    >>> lattice_code(Lattice("abcd").noncrossing())
+    "partlat.Lattice('abcd').noncrossing()"
+    """
+    if lattice.n > SPELLED_OUT or not _is_literal(list(lattice.elements)):
+        return None
+    elements: Any = list(lattice.elements)
+    for shorter in (lattice.n, "".join(map(str, elements))):
+        with contextlib.suppress(InputError):
+            elements = shorter if list(Lattice(shorter).elements) == elements else elements
+    code = f"partlat.Lattice({elements!r})"
+    if len(lattice.bottom) < lattice.n or len(lattice.top) > 1:
+        code += f".interval({partition_code(lattice.bottom)}, {partition_code(lattice.top)})"
+    return code + ".noncrossing()" * lattice._noncrossing
+
+
+def metric_code(scorer: Scorer) -> str:
+    """A built-in metric's name in quotes, or the likely variable for a user's own."""
+    if isinstance(scorer.given, str):
+        return repr(scorer.given)
+    usable = scorer.name.isidentifier() and not keyword.iskeyword(scorer.name)
+    return scorer.name if usable else "metric"

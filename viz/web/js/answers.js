@@ -1,0 +1,301 @@
+// Each mode's answer: its working, in the library's words, and what to mark on the diagram.
+
+import { Points, pairwise } from "./lines.js";
+import { precisionOf, ZERO } from "./numbers.js";
+import { between, geodesics, joinPaths } from "./paths.js";
+import { countText, plural } from "./quantity.js";
+import { Refusal } from "./space.js";
+
+/** @import { Value } from "./numbers.js" */
+/** @import { Family } from "./paths.js" */
+/** @import { Writer } from "./quantity.js" */
+/** @import { Metric } from "./space.js" */
+/** @import { State } from "./types.js" */
+
+/** Prose, or a node. @typedef {string | number} Piece */
+/** A line of working, with the class of its colour. @typedef {{pieces: Piece[], tone?: string}} Row */
+/** @typedef {{a: number, b: number, length?: string}} Link */
+/** One entry of the legend. @typedef {{tone: string, label: string, nodes: number[], links: Link[]}} Mark */
+/** @typedef {ReturnType<Points["equation"]>} Equation */
+
+/**
+ * @typedef {object} Answer
+ * @property {"found" | "holds" | "fails" | "refused"} status
+ * @property {string} title
+ * @property {Piece[]} lead The rest of the sentence that the title begins.
+ * @property {Row[]} rows
+ * @property {[string, string]} summary For the table of all metrics.
+ * @property {() => Mark[]} marks
+ * @property {Family} [family] The paths to step through.
+ * @property {string} [noun] What one of those is called.
+ * @property {number} [via]
+ * @property {Equation} [equation]
+ * @property {number[]} [members]
+ */
+
+export const CLAIMS = ["collinear", "ordered", "closed"];
+
+/** @param {number[]} nodes @param {string} separator @returns {Piece[]} */
+export const listed = (nodes, separator) => nodes.flatMap((node) => [separator, node]).slice(1);
+
+/** @param {number} a @param {number} b @returns {Piece[]} */
+const term = (a, b) => ["d(", a, ", ", b, ")"];
+
+/** @param {string} tone @param {string} label @param {Link[]} links @param {number[]} nodes */
+export function mark(tone, label, links, nodes = []) {
+  return { tone, label, links, nodes: [...nodes, ...links.flatMap(({ a, b }) => [a, b])] };
+}
+
+/** @param {[number, number][]} arcs @returns {Link[]} */
+export const linksOf = (arcs) => arcs.map(([a, b]) => ({ a, b }));
+
+/** The mode that is answered. A claim shows geodesics until its third point. @param {State} state */
+export function modeAnswered({ mode, selection }) {
+  return CLAIMS.includes(mode) && selection.length < 3 ? "geodesics" : mode;
+}
+
+/**
+ * The answer under one metric, or null until two nodes are selected.
+ * @param {Metric} metric @param {State} state @returns {Answer | null}
+ */
+export function answerOf(metric, state) {
+  const { selection } = state;
+  if (selection.length < 2) return null;
+  const write = metric.space.writer(metric.given.unit, state.base);
+  const mode = modeAnswered(state);
+  try {
+    if (mode === "closed") return loopAnswer(metric, write, selection);
+    if (CLAIMS.includes(mode)) return lineAnswer(metric, write, selection, mode === "ordered");
+    const find = { join: joinAnswer, between: betweenAnswer, distance: distanceAnswer }[mode];
+    return (find ?? geodesicAnswer)(metric, write, selection[0], selection[selection.length - 1]);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const [title, lead] = ["No answer", [error.message]];
+    return {
+      status: "refused",
+      title,
+      lead,
+      rows: [],
+      summary: ["no answer", ""],
+      marks: () => [],
+    };
+  }
+}
+
+/** @typedef {(metric: Metric, write: Writer, a: number, b: number) => Answer} OfTwo */
+
+const NO_PATH = "The partitions along the way are not in this picture. Try Distance instead.";
+
+/** @type {OfTwo} */
+function geodesicAnswer(metric, write, a, b) {
+  const { family, length } = geodesics(metric, a, b);
+  if (!family.count) throw new Refusal(NO_PATH);
+  const distance = metric.distance(a, b);
+  const excess = metric.compare(length, distance);
+  // In a part of a lattice, a path longer than the distance may not be the shortest there is.
+  const noun = metric.space.data.whole || !excess ? "geodesic" : "path";
+  const precision = precisionOf(metric.edgeWeights.weights, metric.rules);
+  const relation = ["less than", "equal to", "more than"][excess + 1];
+  const title = plural(family.count, noun);
+  return {
+    status: "found",
+    title,
+    lead: [" from ", a, " to ", b, ` under ${metric.title}, with ties decided ${precision}`],
+    rows: [
+      { pieces: ["length", write.equals(length)], tone: "one" },
+      { pieces: [`${relation} the distance `, ...term(a, b), write.equals(distance)] },
+    ],
+    summary: [title, `length ${write.short(length)}`],
+    marks: () => [mark("one", `${title}, of length ${write.full(length)}`, linksOf(family.arcs()))],
+    family,
+    noun,
+  };
+}
+
+/** @type {OfTwo} */
+function joinAnswer(metric, write, a, b) {
+  const { space } = metric;
+  const via = space.refinement(a, b);
+  const family = via < 0 ? null : joinPaths(space, a, via, b);
+  if (!family?.count) throw new Refusal(NO_PATH);
+  const title = plural(family.count, "join path");
+  const distance = metric.distance(a, b);
+  const rows = [{ pieces: [`under ${metric.title}, `, ...term(a, b), write.equals(distance)] }];
+  let share = "";
+  if (!metric.edgeWeights.fault) {
+    const shortest = joinPaths(space, a, via, b, geodesics(metric, a, b).family).count;
+    share = shortest === family.count ? "all" : countText(shortest);
+    rows.push({ pieces: [`geodesics among them: ${share}`] });
+  }
+  return {
+    status: "found",
+    title,
+    lead: [" from ", a, " to ", b, ", by way of ", via],
+    rows,
+    summary: [share ? `${share} shortest` : "no lengths", `d = ${write.short(distance)}`],
+    marks: () => [mark("one", `${title}: splits, and then merges`, linksOf(family.arcs()))],
+    family,
+    noun: "join path",
+    via,
+  };
+}
+
+/** @type {OfTwo} */
+function betweenAnswer(metric, write, a, b) {
+  const { nodes, seen } = between(metric, a, b);
+  const title = plural(nodes.length, "partition");
+  const decided = `under ${metric.title}, decided ${precisionOf(seen, metric.rules)}`;
+  const distance = metric.distance(a, b);
+  const equation = ["d(", a, ", x) + d(x, ", b, ")", write.equals(distance)];
+  return {
+    status: "found",
+    title,
+    lead: [" between ", a, " and ", b, ` ${decided}`],
+    rows: [{ pieces: ["for each x, ", ...equation] }],
+    summary: [title, `d = ${write.short(distance)}`],
+    marks: () => [mark("one", `${title} between the two`, [], nodes)],
+    members: nodes,
+  };
+}
+
+/** @type {OfTwo} */
+function distanceAnswer(metric, write, a, b) {
+  const distance = metric.distance(a, b);
+  const via = metric.space.refinement(a, b);
+  /** @type {Piece[][]} */
+  const lines = [[...term(a, b), write.equals(distance)]];
+  if (metric.given.formula) lines.push([metric.given.formula]);
+  if (via >= 0) lines.push(["common refinement ", via]);
+  const [brief, decimal] = [write.short(distance, 22), write.decimal(distance)];
+  return {
+    status: "found",
+    title: `${decimal} ${decimal === "1" ? write.name.replace(/s$/, "") : write.name}`.trim(),
+    lead: [" from ", a, " to ", b, ` under ${metric.title}`],
+    rows: lines.map((pieces) => ({ pieces })),
+    summary: [brief, brief === decimal ? "" : decimal],
+    marks: () => [mark("one", `distance: ${write.full(distance)}`, chord(write, a, b, distance))],
+  };
+}
+
+/** @param {Writer} write @param {number} a @param {number} b @param {Value} length @returns {Link[]} */
+const chord = (write, a, b, length) => (a === b ? [] : [{ a, b, length: write.short(length) }]);
+
+/**
+ * The legs of a line: each along edges where a path is exactly as long, and otherwise as a chord.
+ * @param {Metric} metric @param {Writer} write @param {number[]} order
+ */
+function legsOf(metric, write, order) {
+  return pairwise(order).flatMap(([a, b]) => {
+    const length = metric.distance(a, b);
+    if (metric.space.edge(a, b) === undefined && !metric.edgeWeights.fault) {
+      const found = geodesics(metric, a, b);
+      if (found.family.count && !metric.compare(found.length, length)) {
+        return linksOf(pairwise(found.family.walk(0)));
+      }
+    }
+    return chord(write, a, b, length);
+  });
+}
+
+/** @param {Writer} write @param {Equation} equation @param {string} precision @returns {Row[]} */
+function equationRows(write, { order, legs, left, right, gap }, precision) {
+  const terms = pairwise(order).flatMap(([a, b]) => [" + ", ...term(a, b)]);
+  const values = legs.map((leg) => write.bracketed(leg)).join(" + ");
+  const equal = `The two are equal${precision === "exactly" ? "," : ""} ${precision}.`;
+  const ends = term(order[0], order[order.length - 1]);
+  return [
+    { pieces: [...terms.slice(1), `\n= ${values}`, write.equals(left)], tone: "one" },
+    { pieces: [...ends, write.equals(right)], tone: "two" },
+    gap === ZERO ? { pieces: [equal] } : { pieces: ["gap", write.equals(gap)], tone: "gap" },
+  ];
+}
+
+/** @param {Metric} metric @param {Writer} write @param {Equation} equation @returns {Mark[]} */
+function detourMarks(metric, write, { order, left, right, gap }) {
+  const shortcut = chord(write, order[0], order[order.length - 1], right);
+  for (const link of shortcut) link.length += `\ngap ${write.short(gap)}`;
+  return [
+    mark("one", `detour: ${write.full(left)}`, legsOf(metric, write, order)),
+    mark("two", `shortcut: ${write.full(right)}`, shortcut),
+    mark("gap", `gap: ${write.full(gap)}`, []),
+  ];
+}
+
+/**
+ * @param {Metric} metric @param {Writer} write @param {number[]} given @param {boolean} ordered
+ * @returns {Answer}
+ */
+function lineAnswer(metric, write, given, ordered) {
+  const points = new Points(metric, given);
+  const equation = points.equation(ordered ? given : points.straightest());
+  const { order, gap, left } = equation;
+  const holds = gap === ZERO;
+  /** @type {Row[]} */
+  const remarks = [];
+  let link = ", in any order. The nearest to straight is ";
+  if (holds) link = order === given ? ": " : ", in another order: ";
+  else if (ordered) {
+    link = " in the order ";
+    const other = given.length <= metric.rules.mostOrders ? points.straightest() : given;
+    if (points.equation(other).gap === ZERO) {
+      const pieces = ["They are collinear, but not in that order: ", ...listed(other, ", ")];
+      remarks.push({ pieces });
+    }
+  }
+  const straight = `a straight line, of length ${write.full(left)}`;
+  return {
+    status: holds ? "holds" : "fails",
+    title: holds ? "Collinear" : "Not collinear",
+    lead: [` under ${metric.title}${link}`, ...listed(order, ", ")],
+    rows: [...equationRows(write, equation, points.precision), ...remarks],
+    summary: holds
+      ? ["holds", order === given ? "" : "in another order"]
+      : ["fails", `gap ${write.short(gap)}`],
+    marks: () =>
+      holds
+        ? [mark("one", straight, legsOf(metric, write, order))]
+        : detourMarks(metric, write, equation),
+    equation,
+  };
+}
+
+/** @param {Metric} metric @param {Writer} write @param {number[]} given @returns {Answer} */
+function loopAnswer(metric, write, given) {
+  const points = new Points(metric, given);
+  const { nodes, equations } = points.loop();
+  const corners = equations.filter(({ gap }) => gap !== ZERO);
+  if (!corners.length) {
+    const rows = equations.map(({ order: [a, b, c], right }) => ({
+      pieces: [...term(a, b), " + ", ...term(b, c), " = ", ...term(a, c), write.equals(right)],
+    }));
+    const label = "a loop that is straight at every corner";
+    return {
+      status: "holds",
+      title: "A closed line",
+      lead: [` under ${metric.title}: `, ...listed(nodes, ", ")],
+      rows: [...rows, { pieces: [`Each is an equality, ${points.precision}.`] }],
+      summary: ["holds", ""],
+      marks: () => [mark("one", label, legsOf(metric, write, [...nodes, nodes[0]]))],
+    };
+  }
+  const [equation] = corners;
+  const first = equations.indexOf(equation);
+  const rest = [...nodes, ...nodes].slice(first + 2, first + nodes.length + 1);
+  const turns = corners.map(({ order }) => order[1]);
+  return {
+    status: "fails",
+    title: "Not a closed line",
+    lead: [` under ${metric.title}: it has a corner at `, ...listed(turns, " and at ")],
+    rows: equationRows(write, equation, points.precision),
+    summary: ["fails", plural(corners.length, "corner")],
+    marks: () => [
+      ...detourMarks(metric, write, equation),
+      mark(
+        "three",
+        "the rest of the loop",
+        legsOf(metric, write, rest).map(({ a, b }) => ({ a, b })),
+      ),
+    ],
+    equation,
+  };
+}

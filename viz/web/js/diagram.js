@@ -1,0 +1,359 @@
+// The Hasse diagram. Nodes are made once, and a new answer changes only their classes.
+
+import { Camera } from "./camera.js";
+import { distanceTo, rounded } from "./curves.js";
+import { html, svg } from "./dom.js";
+import { faceOf, measuredAs } from "./faces.js";
+import { unpack } from "./numbers.js";
+import { axisOf, axisWidth, badgesOf, tagsOf, weightsOf } from "./overlay.js";
+import { direct, Router } from "./routing.js";
+
+/** @import { Mark } from "./answers.js" */
+/** @import { Box } from "./curves.js" */
+/** @import { Axis } from "./overlay.js" */
+/** @import { Space } from "./space.js" */
+/** @import { Point, State } from "./types.js" */
+
+const GLIDE = 450; // milliseconds
+const PIXELS_PER_UNIT = 1.3; // at the least, for what must stay readable
+const LEGIBLE_SCALE = 0.72;
+const DISTANT_SCALE = 0.4; // below this, a node is a mark with nothing in it
+const MOST_TAGS = 16;
+const MOST_WEIGHTS = 200;
+
+export class Diagram {
+  /** @type {Map<string, Router>} */
+  #routers = new Map();
+  #layoutKey = "";
+  #kind = "";
+  /** @type {Mark[]} */
+  #marks = [];
+  /** @type {Axis | null} */
+  axis = null;
+  /** The animation frame of a glide that is under way, or 0. */
+  #gliding = 0;
+  #drawnScale = 0;
+  /** Where the nodes are now, which during a glide is on the way. @type {Box[]} */
+  boxes = [];
+
+  /** @param {Space} space @param {State} state @param {() => boolean} ownsWheel */
+  constructor(space, state, ownsWheel) {
+    this.space = space;
+    this.state = state;
+    this.router = this.#routerFor(state)[1];
+    this.nodes = space.data.nodes.map(({ text }, i) =>
+      svg("g", {
+        class: "node",
+        "data-node": i,
+        role: "button",
+        "aria-label": text,
+        "aria-pressed": "false",
+      }),
+    );
+    this.layers = {
+      axis: svg("g", { class: "axis" }),
+      edges: svg("path", { class: space.data.edges.length > 100 ? "edges dense" : "edges" }),
+      lines: svg("g", { class: "lines" }),
+      hover: svg("path", { class: "hovered" }),
+      nodes: svg("g", { class: "nodes", "font-size": space.data.faces.fontSize }, ...this.nodes),
+      ring: svg("rect", { class: "ring", visibility: "hidden" }),
+      words: svg("g", { class: "words", "aria-hidden": "true" }),
+    };
+    this.world = svg("g", { class: "world" }, ...Object.values(this.layers));
+    this.picture = svg("svg", { role: "group", "aria-label": space.data.title }, this.world);
+    this.element = html("div", { class: "frame" }, this.picture);
+    this.camera = new Camera(this.element, () => this.#posed(), ownsWheel);
+  }
+
+  /** @param {State} state */
+  #layoutOf({ height, metric }) {
+    const own = height === "metric" && this.space.metric(metric).given.layout;
+    return own
+      ? { layout: own, name: `by ${metric}` }
+      : { layout: this.space.data.layout, name: "" };
+  }
+
+  /** @param {State} state @returns {[string, Router]} */
+  #routerFor(state) {
+    const { layout, name } = this.#layoutOf(state);
+    const kind = measuredAs(state.nodes);
+    const key = `${kind} ${name}`;
+    const { sizes } = this.space.data.faces.kinds[kind];
+    const router = this.#routers.get(key) ?? new Router(this.space, layout.kinds[kind], sizes);
+    this.#routers.set(key, router);
+    return [key, router];
+  }
+
+  /** @param {State} state @param {Mark[]} marks @param {number} [via] */
+  show(state, marks, via) {
+    const before = this.state;
+    [this.state, this.#marks] = [state, marks];
+    if (state.nodes !== this.#kind) {
+      this.#kind = state.nodes;
+      for (const [i, node] of this.nodes.entries()) {
+        node.replaceChildren(...faceOf(this.space.data, state.nodes, i));
+      }
+    }
+    this.#classify(via);
+    const [key, router] = this.#routerFor(state);
+    if (key !== this.#layoutKey || state.base !== before.base) {
+      [this.#layoutKey, this.router] = [key, router];
+      this.#glide();
+    } else if (!this.#gliding) {
+      this.#drawLines();
+      this.#drawWords();
+    }
+  }
+
+  /** @param {number} [via] */
+  #classify(via) {
+    const { selection } = this.state;
+    const tones = new Map(this.#marks.toReversed().flatMap((m) => m.nodes.map((i) => [i, m.tone])));
+    for (const node of this.#marks.find(({ tone }) => tone === "walk")?.nodes ?? []) {
+      tones.set(node, "walk");
+    }
+    const fades = tones.size > 0;
+    this.layers.edges.classList.toggle("faded", fades);
+    this.nodes.forEach((node, i) => {
+      const chosen = selection.includes(i);
+      const lit = tones.has(i) ? ` lit ${tones.get(i)}${i === via ? " via" : ""}` : "";
+      const name = `node${chosen ? " chosen" : lit || (fades ? " faded" : "")}`;
+      if (node.getAttribute("class") === name) return;
+      node.setAttribute("class", name);
+      node.setAttribute("aria-pressed", String(chosen));
+    });
+  }
+
+  /** @param {number} width @param {number} height */
+  resize(width, height) {
+    Object.assign(this.camera, { width, height });
+    this.#settle();
+  }
+
+  /** Tell the camera what there is to see. */
+  #measure() {
+    const { boxes, edges } = this.router;
+    const corners = boxes.flatMap(([x, y, w, h]) => [
+      [x - w, y - h],
+      [x + w, y + h],
+    ]);
+    const points = [...corners, ...edges.flatMap((edge) => edge.points)];
+    const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
+    const [left, right] = [Math.min(...xs), Math.max(...xs)];
+    // Two or three nodes in a row leave no channel for an arc between them.
+    const spare = this.space.size < 8 ? 24 : 0;
+    const { camera } = this;
+    camera.bounds = { left, right, top: Math.min(...ys) - spare, bottom: Math.max(...ys) + spare };
+    this.axis = this.#axisFor(this.state);
+    camera.aside = 0;
+    camera.aside = axisWidth(this.axis) * Math.max(PIXELS_PER_UNIT, camera.whole().scale * 0.75);
+  }
+
+  /** @param {State} state @returns {Axis | null} */
+  #axisFor(state) {
+    const { space } = this;
+    const { levels } = this.#layoutOf(state).layout;
+    if (!levels && space.data.whole) return null;
+    const places = levels?.places ?? space.data.nodes.map(({ rank }) => rank);
+    const nodes = [...new Set(places)].map((place) => places.indexOf(place));
+    if (!levels) {
+      return { title: "blocks", ticks: nodes.map((node) => ({ node, text: `${places[node]}` })) };
+    }
+    const { title, given } = space.metric(state.metric);
+    const [write, level] = [space.writer(given.unit, state.base), unpack(levels, space.data.rules)];
+    const most = this.camera.width > 700 ? 22 : 7;
+    const exact = nodes.every((node) => write.brief(level(node)).length <= most);
+    return {
+      title: `distance from the top (${title}${write.name && `, in ${write.name}`})`,
+      ticks: nodes.map((node) => ({ node, text: write[exact ? "brief" : "decimal"](level(node)) })),
+    };
+  }
+
+  #glide() {
+    const { camera, router } = this;
+    if (!this.boxes.length || !camera.width || matchMedia("(prefers-reduced-motion)").matches) {
+      this.#settle();
+      return;
+    }
+    this.#measure();
+    const [from, start, began] = [this.boxes, camera.pose, performance.now()];
+    const end = camera.fitted ? camera.whole() : null;
+    for (const name of /** @type {const} */ (["axis", "words"]))
+      this.layers[name].replaceChildren();
+    this.ring(null);
+    const frame = () => {
+      const t = (performance.now() - began) / GLIDE;
+      if (t >= 1) return this.#settle();
+      /** @type {(a: number, b: number) => number} */
+      const mix = (a, b) => a + (b - a) * t * t * (3 - 2 * t);
+      this.#place(
+        router.boxes.map(([x, y, w, h], i) => [mix(from[i][0], x), mix(from[i][1], y), w, h]),
+      );
+      this.#gliding = requestAnimationFrame(frame);
+      if (end) {
+        camera.pose = {
+          scale: mix(start.scale, end.scale),
+          x: mix(start.x, end.x),
+          y: mix(start.y, end.y),
+        };
+      }
+      const edges = this.space.data.edges.map(([a, b]) => this.#curve(a, b).d);
+      this.layers.edges.setAttribute("d", edges.join(""));
+      this.#drawLines();
+      this.#posed();
+    };
+    cancelAnimationFrame(this.#gliding);
+    frame();
+  }
+
+  #settle() {
+    cancelAnimationFrame(this.#gliding);
+    [this.#gliding, this.#drawnScale] = [0, 0];
+    this.#measure();
+    this.#place(this.router.boxes);
+    this.layers.edges.setAttribute("d", this.router.edges.map(({ d }) => d).join(""));
+    this.#drawLines();
+    if (this.camera.fitted) this.camera.fit();
+    else this.camera.pan(0, 0);
+  }
+
+  /** @param {Box[]} boxes */
+  #place(boxes) {
+    if (boxes === this.boxes) return;
+    this.boxes = boxes;
+    for (const [i, [x, y]] of boxes.entries()) {
+      this.nodes[i].setAttribute("transform", `translate(${x} ${y})`);
+    }
+  }
+
+  /** @param {number} a @param {number} b */
+  #curve(a, b) {
+    if (this.#gliding) return rounded(direct(this.boxes[a], this.boxes[b]), 0);
+    return this.router.between(a, b);
+  }
+
+  /** How many of the diagram's points make one of the overlay's. */
+  get unit() {
+    return Math.max(0.75, PIXELS_PER_UNIT / this.camera.pose.scale);
+  }
+
+  #posed() {
+    const { scale, x, y } = this.camera.pose;
+    this.world.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
+    this.element.classList.toggle("zoomed", !this.camera.fitted);
+    if (scale === this.#drawnScale || this.#gliding || !this.camera.width) return;
+    this.#drawnScale = scale;
+    // Lines grow with the zoom, but never get too thin to see.
+    this.world.style.setProperty(
+      "--pen",
+      `${Math.max(0.7, Math.min(1 / scale, 1.15 / Math.sqrt(scale)))}px`,
+    );
+    this.world.style.setProperty("--bold", `${Math.max(0.8, 1 / scale)}px`);
+    this.world.classList.toggle("distant", scale < DISTANT_SCALE);
+    const { left, right } = this.camera.bounds;
+    const axis = this.axis && axisOf(this.axis, this.boxes, left, right, this.unit);
+    this.layers.axis.replaceChildren(...(axis ? [axis] : []));
+    this.#drawWords();
+  }
+
+  #drawLines() {
+    const lines = this.#marks.map(({ tone, links }) => {
+      const d = links.map(({ a, b }) => this.#curve(a, b).d).join("");
+      return svg("path", { class: `line ${tone}${links.length > 60 ? " many" : ""}`, d });
+    });
+    this.layers.lines.replaceChildren(...lines);
+  }
+
+  /** The lengths to write: a chord's always, and an edge's if they are asked for. */
+  #weights() {
+    const { space, state } = this;
+    const metric = space.metric(state.metric);
+    const write = space.writer(metric.given.unit, state.base);
+    const lit = this.#marks
+      .toReversed()
+      .flatMap(({ tone, links }) => links.map((link) => ({ ...link, tone })));
+    const all = space.data.edges.map(([a, b]) => ({ a, b, tone: "plain", length: undefined }));
+    const links = lit.length || !state.edge_labels ? lit : all;
+    const style = links.length <= MOST_WEIGHTS ? state.edge_labels : null;
+    const seen = new Set();
+    return links.flatMap(({ a, b, tone, length }) => {
+      if (!length && !style) return [];
+      const curve = this.#curve(a, b);
+      if (seen.has(curve) && !length) return [];
+      seen.add(curve);
+      const text = length ?? write[style === "exact" ? "brief" : "decimal"](metric.distance(a, b));
+      return [{ curve, tone, text, needed: Boolean(length) }];
+    });
+  }
+
+  #drawWords() {
+    const { boxes, unit, state, camera } = this;
+    if (!camera.width) return;
+    /** @type {Box[]} */
+    const taken = [];
+    const badges = badgesOf(state.selection, boxes, taken, unit);
+    /** @type {Element[]} */
+    let tags = [];
+    if (camera.pose.scale < LEGIBLE_SCALE && state.nodes !== "blank") {
+      const few = this.#marks.filter(({ nodes }) => new Set(nodes).size <= MOST_TAGS);
+      const nodes = new Set([...state.selection, ...few.flatMap((one) => one.nodes)]);
+      const wanted = [...nodes].map((node) => ({ text: this.space.text(node), box: boxes[node] }));
+      tags = tagsOf(wanted, taken, unit, (camera.width - camera.aside) / 2 / camera.whole().scale);
+    }
+    const lit = new Set([...state.selection, ...this.#marks.flatMap(({ nodes }) => nodes)]);
+    taken.push(...[...lit].map((node) => boxes[node]));
+    const weights = weightsOf(this.#weights(), taken, boxes, unit);
+    this.layers.words.replaceChildren(...weights, ...tags, ...badges);
+  }
+
+  /** Draw a ring round one node, or none. @param {number | null} node */
+  ring(node) {
+    const { ring } = this.layers;
+    ring.setAttribute("visibility", node === null ? "hidden" : "visible");
+    if (node === null) return;
+    const [x, y, w, h] = this.boxes[node];
+    const gap = 3 * this.unit;
+    const rx = Math.min(this.space.data.faces.kinds[measuredAs(this.#kind)].corner, h) + gap;
+    const shape = {
+      x: x - w - gap,
+      y: y - h - gap,
+      width: 2 * (w + gap),
+      height: 2 * (h + gap),
+      rx,
+    };
+    for (const [name, value] of Object.entries(shape)) ring.setAttribute(name, String(value));
+  }
+
+  /** The node within a few pixels of a point of the frame, for fingers and tiny nodes. @param {Point} point */
+  nodeNear(point, pixels = 6) {
+    const [x, y] = this.camera.toWorld(point);
+    const gaps = this.boxes.map((box) =>
+      Math.max(Math.abs(x - box[0]) - box[2], Math.abs(y - box[1]) - box[3]),
+    );
+    const least = Math.min(...gaps);
+    return least * this.camera.pose.scale <= pixels ? gaps.indexOf(least) : null;
+  }
+
+  /** Pick out the edge at a point of the frame, a lit one first. @param {Point | null} point */
+  hoverEdge(point) {
+    const { space, camera } = this;
+    let [found, least, d] = [-1, 5 / camera.pose.scale, ""];
+    if (point && !this.#gliding) {
+      const at = camera.toWorld(point);
+      const lit = new Set(
+        this.#marks.flatMap(({ links }) => links.map(({ a, b }) => space.edge(a, b))),
+      );
+      space.data.edges.forEach(([a, b], k) => {
+        const curve = lit.has(k) ? this.#curve(a, b) : this.router.edges[k];
+        const far = distanceTo(at, curve.points) - (lit.has(k) ? 2 / camera.pose.scale : 0);
+        if (far < least) [found, least, d] = [k, far, curve.d];
+      });
+    }
+    if (this.layers.hover.getAttribute("d") !== d) this.layers.hover.setAttribute("d", d);
+    return found < 0 ? null : found;
+  }
+
+  stop() {
+    cancelAnimationFrame(this.#gliding);
+  }
+}

@@ -1,0 +1,223 @@
+// The answer in words: the verdict, its working, one path at a time, and every metric at once.
+
+import { answerOf, CLAIMS, listed, modeAnswered } from "./answers.js";
+import { MODES } from "./choices.js";
+import { button, html, icon, iconButton, refill } from "./dom.js";
+import { pairwise } from "./lines.js";
+import { sum, toFloat, ZERO } from "./numbers.js";
+import { countText } from "./quantity.js";
+
+/** @import { Answer, Equation, Piece } from "./answers.js" */
+/** @import { Explorer } from "./explorer.js" */
+/** @import { Value } from "./numbers.js" */
+/** @import { Space } from "./space.js" */
+
+const MOST_MEMBERS = 60;
+
+/** @param {Space} space @param {Piece[]} pieces */
+function worded(space, pieces) {
+  return pieces.flatMap((piece) => {
+    if (typeof piece === "number") {
+      return html("span", { class: "partition", "data-node": piece }, space.text(piece));
+    }
+    // A value breaks before a sign of equality, if it has to break.
+    const parts = /^(\n| )[=≈] /.test(piece) ? piece.split(/( |\n)(?=[=≈] )/) : [piece];
+    return parts.map((part, i) =>
+      i && part.length > 1 ? html("span", { class: "value" }, part) : part,
+    );
+  });
+}
+
+/** @param {Answer["status"]} status */
+const sign = (status) => (status === "holds" ? icon("tick") : status === "fails" && icon("cross"));
+
+export class Panel {
+  /** @param {Explorer} explorer */
+  constructor(explorer) {
+    this.explorer = explorer;
+    this.answer = html("section", { class: "answer", "aria-live": "polite" });
+    this.paths = html("section", { class: "paths" });
+    this.metrics = html("section", { class: "metrics" });
+    this.element = html("div", { class: "panel" }, this.answer, this.paths, this.metrics);
+  }
+
+  show() {
+    const { answer } = this.explorer;
+    this.answer.dataset.status = answer?.status ?? "waiting";
+    refill(this.answer, ...(answer ? this.#worked(answer) : this.#welcome()), this.#note());
+    refill(this.paths, ...(answer?.family ? this.#stepper(answer) : []));
+    refill(this.metrics, ...(answer ? this.#everyMetric(answer) : []));
+  }
+
+  #note() {
+    const { note } = this.explorer;
+    return note && html("p", { class: "note" }, `${note.text}.`);
+  }
+
+  #welcome() {
+    const { explorer } = this;
+    const { mode, selection } = explorer.state;
+    const title = html("h2", {}, selection.length ? "Now pick another" : "Pick two partitions");
+    if (mode !== "geodesics") {
+      const count = CLAIMS.includes(mode) ? "three or more" : "two";
+      if (!selection.length) title.textContent = `Pick ${count} partitions`;
+      return [title, html("p", { class: "lead" }, MODES[mode][1].replace(/\w$/, "$&."))];
+    }
+    const steps = [
+      "Click two partitions to see every shortest path between them.",
+      "Click a third to test whether all three lie on a straight line.",
+      "Change the metric, and see whether that still holds.",
+    ];
+    return [
+      title,
+      html("ol", {}, ...steps.map((step) => html("li", {}, step))),
+      explorer.space.size > 1 &&
+        button("Show an example", () => explorer.example(), { class: "primary" }),
+    ];
+  }
+
+  /** @param {Answer} answer */
+  #worked({ status, title, lead, rows, equation, members }) {
+    const { space, state } = this.explorer;
+    const isClaim = CLAIMS.includes(modeAnswered(state));
+    const notes = [];
+    if (!isClaim && state.selection.length > 2)
+      notes.push("This takes the first and the last selected.");
+    if (
+      !isClaim &&
+      !(space.data.whole && space.data.full) &&
+      state.mode !== "distance" &&
+      status !== "refused"
+    ) {
+      notes.push(`Only the ${space.size} partitions that are drawn were searched.`);
+    }
+    const shown = members?.slice(0, MOST_MEMBERS) ?? [];
+    const more =
+      members && members.length > shown.length ? ` and ${members.length - shown.length} more` : "";
+    return [
+      html("h2", {}, sign(status), title),
+      html("p", { class: "lead" }, ...worded(space, lead)),
+      rows.length > 0 &&
+        html(
+          "div",
+          { class: "working" },
+          ...rows.map(({ pieces, tone }) => html("p", { class: tone }, ...worded(space, pieces))),
+        ),
+      equation && this.#bars(equation),
+      members && html("p", { class: "members" }, ...worded(space, [...listed(shown, ", "), more])),
+      notes.length > 0 && html("p", { class: "aside" }, notes.join(" ")),
+    ];
+  }
+
+  /** The two sides of an equation as bars on one scale. @param {Equation} equation */
+  #bars({ legs, left, right, gap }) {
+    const lengths = [...legs, right].map(toFloat);
+    const longest = Math.max(toFloat(left), toFloat(right));
+    if (!lengths.every((length) => length >= 0 && length < Infinity) || !longest) return null;
+    /** @param {string} tone @param {number} length */
+    const part = (tone, length) => {
+      const element = html("i", { class: tone });
+      element.style.width = `${(100 * length) / longest}%`;
+      return length > 0 && element;
+    };
+    const [upper, lower] = gap === ZERO ? ["the legs", "the ends"] : ["detour", "shortcut"];
+    return html(
+      "div",
+      { class: "bars", "aria-hidden": "true" },
+      html("span", {}, upper),
+      html("div", {}, ...legs.map((leg) => part("one", toFloat(leg))), part("gap", -toFloat(gap))),
+      html("span", {}, lower),
+      html("div", {}, part("two", toFloat(right)), part("gap", toFloat(gap))),
+    );
+  }
+
+  /** @param {Answer} answer */
+  #stepper({ family, noun }) {
+    const { explorer } = this;
+    const { path } = explorer.state;
+    if (!family || family.start === family.end) return [];
+    const where = path
+      ? `${noun} ${countText(path)} of ${countText(family.count)}`
+      : "step through them";
+    const controls = html(
+      "div",
+      { class: "stepper" },
+      html("h3", { "aria-live": "polite" }, family.count === 1 && !path ? "see its steps" : where),
+      path > 0 && button("All", () => explorer.set({ path: 0 })),
+      iconButton("left", "Previous path", () => explorer.step(-1)),
+      iconButton("right", "Next path", () => explorer.step(1)),
+    );
+    return [controls, path > 0 && this.#steps(explorer.walk)];
+  }
+
+  /** @param {number[]} walk */
+  #steps(walk) {
+    const { space, state } = this.explorer;
+    const metric = space.metric(state.metric);
+    const write = space.writer(metric.given.unit, state.base);
+    const weights = pairwise(walk).map(([a, b]) => metric.distance(a, b));
+    const totals = weights.map((_, i) => sum(weights.slice(0, i + 1)));
+    const fit = [...weights, ...totals].every((value) => write.brief(value).length <= 11);
+    /** @param {Value} value */
+    const cell = (value) =>
+      html("td", { title: write.full(value) }, write[fit ? "brief" : "decimal"](value));
+    const rows = pairwise(walk).map(([a, b], i) => {
+      const kind = html(
+        "span",
+        { class: "kind" },
+        space.rank(b) > space.rank(a) ? "split " : "merge ",
+      );
+      return html(
+        "tr",
+        {},
+        html("th", {}, kind, ...worded(space, [b])),
+        cell(weights[i]),
+        cell(totals[i]),
+      );
+    });
+    const from = html(
+      "th",
+      {},
+      html("span", { class: "kind" }, "from "),
+      ...worded(space, [walk[0]]),
+    );
+    const head = html("tr", {}, from, html("td", {}, "weight"), html("td", {}, "so far"));
+    const foot = html(
+      "td",
+      { colspan: 3 },
+      ...worded(space, ["length", write.equals(sum(weights))]),
+    );
+    return html(
+      "table",
+      { class: "steps" },
+      html("thead", {}, head),
+      html("tbody", {}, ...rows),
+      html("tfoot", {}, html("tr", {}, foot)),
+    );
+  }
+
+  /** @param {Answer} own */
+  #everyMetric(own) {
+    const { explorer } = this;
+    const { space, state } = explorer;
+    const rows = [...space.metrics].map(([key, metric]) => {
+      const current = key === state.metric;
+      const { status, summary } = (!current && answerOf(metric, state)) || own;
+      return html(
+        "button",
+        {
+          type: "button",
+          title: metric.given.summary || undefined,
+          "data-key": key,
+          "data-status": status,
+          "aria-pressed": String(current),
+          click: () => explorer.set({ metric: key }),
+        },
+        html("span", { class: "name" }, metric.title),
+        html("span", { class: "outcome" }, sign(status), summary[0]),
+        html("span", { class: "detail" }, summary[1]),
+      );
+    });
+    return rows.length > 1 ? [html("h3", {}, "under every metric"), html("div", {}, ...rows)] : [];
+  }
+}

@@ -1,0 +1,204 @@
+// The diagram with what surrounds it: the pointer, the keyboard, tips, the legend and zoom buttons.
+
+import { Diagram } from "./diagram.js";
+import { html, iconButton, nodeAt, present, svg } from "./dom.js";
+import { glyphOf, keyOf } from "./faces.js";
+import { plural } from "./quantity.js";
+
+/** @import { Mark } from "./answers.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Explorer } from "./explorer.js" */
+/** @import { Point } from "./types.js" */
+
+/** @type {Record<string, Point>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const MOST_DISTANCES = 4;
+
+export class Stage {
+  /** The node that the Tab key arrives at. */
+  #cursor = 0;
+
+  /** @param {Explorer} explorer @param {() => boolean} ownsWheel */
+  constructor(explorer, ownsWheel) {
+    this.explorer = explorer;
+    this.diagram = new Diagram(explorer.space, explorer.state, ownsWheel);
+    const { camera, element: frame, nodes } = this.diagram;
+    this.tip = html("div", { class: "tip", role: "tooltip", hidden: true });
+    this.legend = html("div", { class: "legend" });
+    const hint = "Zoom in. You can also pinch, or hold Ctrl and scroll";
+    const zoom = html(
+      "div",
+      { class: "zoom" },
+      iconButton("plus", "Zoom in", () => camera.zoom(1.6), { title: hint }),
+      iconButton("minus", "Zoom out", () => camera.zoom(1 / 1.6)),
+      iconButton("fit", "Show all", () => camera.fit()),
+    );
+    this.element = html("div", { class: "stage" }, frame, zoom, this.tip, this.legend);
+    this.#cursor = this.diagram.router.boxes.reduce(
+      (k, box, i, all) => (box[1] < all[k][1] ? i : k),
+      0,
+    );
+    nodes[this.#cursor].setAttribute("tabindex", "0");
+
+    frame.addEventListener("click", (event) => {
+      if (camera.dragged && event.detail) return;
+      const node = nodeAt(event) ?? this.diagram.nodeNear(camera.pointOf(event));
+      if (node === null) return;
+      this.point(null);
+      explorer.toggle(node);
+    });
+    frame.addEventListener("pointermove", (event) => this.#hover(event));
+    for (const name of ["pointerleave", "focusout", "wheel"]) {
+      frame.addEventListener(name, () => this.point(null), { passive: true });
+    }
+    frame.addEventListener("focusin", (event) => {
+      const node = nodeAt(event);
+      if (node !== null && nodes[node].matches(":focus-visible")) this.point(node, true);
+    });
+    frame.addEventListener("keydown", (event) => this.#key(event));
+    this.sizes = new ResizeObserver(([{ contentRect }]) => {
+      if (contentRect.width) this.diagram.resize(contentRect.width, contentRect.height);
+    });
+    this.sizes.observe(frame);
+  }
+
+  /** @param {Mark[]} marks @param {string} hint @param {number} [via] */
+  show(marks, hint, via) {
+    const { state, space } = this.explorer;
+    this.diagram.show(state, marks, via);
+    const entries = marks.map(({ tone, label, links }) => {
+      const kind = links.length || tone === "gap" ? "" : " dot";
+      return html("span", { class: "entry" }, html("i", { class: `sample ${tone}${kind}` }), label);
+    });
+    if (via !== undefined && !state.selection.includes(via)) {
+      const sample = html("i", { class: "sample via" });
+      entries.push(html("span", { class: "entry" }, sample, "common refinement"));
+    }
+    const key = ["glyph", "both"].includes(state.nodes) && keyOf(space.data);
+    const prompt = hint && html("span", { class: "hint" }, hint);
+    this.legend.replaceChildren(...present([key, html("div", {}, ...entries, prompt)]));
+  }
+
+  /** Ring a node, and describe it if asked. @param {number | null} node */
+  point(node, described = false) {
+    this.diagram.ring(node);
+    this.diagram.hoverEdge(null);
+    this.tip.hidden = true;
+    if (node === null || !described) return;
+    const [x, y, , h] = this.diagram.boxes[node];
+    const { camera } = this.diagram;
+    this.#tell(this.#aboutNode(node), camera.toScreen([x, y]), h * camera.pose.scale + 10);
+  }
+
+  /** @param {PointerEvent} event */
+  #hover(event) {
+    const { diagram } = this;
+    if (event.buttons || event.pointerType === "touch") return this.point(null);
+    const at = diagram.camera.pointOf(event);
+    const node = nodeAt(event) ?? diagram.nodeNear(at, 2);
+    this.point(node, true);
+    const edge = node === null ? diagram.hoverEdge(at) : null;
+    if (edge !== null) this.#tell(this.#aboutEdge(edge), at, 14);
+  }
+
+  /** Show a tip below a point, or above if it must. @param {Child[]} contents @param {Point} at @param {number} gap */
+  #tell(contents, [x, y], gap) {
+    const { tip } = this;
+    const { width, height } = this.diagram.camera;
+    tip.replaceChildren(...present(contents));
+    tip.hidden = false;
+    const left = Math.max(4, Math.min(x - tip.offsetWidth / 2, width - tip.offsetWidth - 4));
+    const top = y + gap + tip.offsetHeight < height ? y + gap : y - gap - tip.offsetHeight;
+    tip.style.translate = `${Math.round(left)}px ${Math.round(Math.max(top, 0))}px`;
+  }
+
+  /** @param {[string, string][]} rows */
+  #facts(rows) {
+    return html("dl", {}, ...rows.flatMap(([a, b]) => [html("dt", {}, a), html("dd", {}, b)]));
+  }
+
+  /** @param {number} node */
+  #aboutNode(node) {
+    const { space, state } = this.explorer;
+    const { text, blocks, rank } = space.data.nodes[node];
+    const metric = space.metric(state.metric);
+    const write = space.writer(metric.given.unit, state.base);
+    const named = space.data.elements.length > 0;
+    const others = [...new Set(state.selection)].filter((one) => one !== node);
+    const ends = space.data.whole ? new Set([0, space.size - 1].filter((one) => one !== node)) : [];
+    /** @type {[string, string][]} */
+    const rows = [
+      [
+        plural(rank, "block"),
+        blocks.map((one) => (named ? `{${one}}` : one)).join(named ? " " : " | "),
+      ],
+      ["entropy", space.writer("nats", state.base).full(space.entropy(node))],
+    ];
+    for (const from of others.length ? others.slice(-MOST_DISTANCES) : ends) {
+      rows.push([`from ${space.text(from)}`, write.full(metric.distance(from, node))]);
+    }
+    const [width, height] = space.data.faces.glyphSize;
+    const box = {
+      viewBox: `${-width / 2} ${-height / 2} ${width} ${height}`,
+      height: 1.2 * height,
+    };
+    const glyph = svg("svg", box, glyphOf(space.data, node));
+    return [html("header", {}, glyph, html("b", {}, text)), this.#facts(rows)];
+  }
+
+  /** @param {number} edge */
+  #aboutEdge(edge) {
+    const { space, state } = this.explorer;
+    const [finer, coarser, isStep, words] = space.data.edges[edge];
+    const metric = space.metric(state.metric);
+    const weight = space
+      .writer(metric.given.unit, state.base)
+      .full(metric.distance(finer, coarser));
+    const heading = html("b", {}, `${space.text(coarser)} → ${space.text(finer)}`);
+    const facts = this.#facts([
+      [isStep ? "split" : "steps", words],
+      [metric.title, weight],
+    ]);
+    return [html("header", {}, heading), facts];
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const node = nodeAt(event);
+    if (node === null || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key in ARROWS) this.#moveCursor(this.#nextTo(node, ARROWS[event.key]));
+    else if (event.key === "Enter" || event.key === " ") this.explorer.toggle(node);
+    else return;
+    event.preventDefault();
+  }
+
+  /** The nearest node in a direction, staying level where it can. @param {number} node @param {Point} way */
+  #nextTo(node, [right, down]) {
+    const { boxes } = this.diagram.router;
+    const [x, y] = boxes[node];
+    const costs = boxes.map((box) => {
+      const [dx, dy] = [box[0] - x, box[1] - y];
+      if (dx * right + dy * down < 0.5) return Infinity;
+      return Math.abs(dx) + Math.abs(dy) * 1e4;
+    });
+    const least = Math.min(...costs);
+    return least === Infinity ? node : costs.indexOf(least);
+  }
+
+  /** @param {number} node */
+  #moveCursor(node) {
+    const { nodes, camera, boxes } = this.diagram;
+    const old = nodes[this.#cursor];
+    camera.reveal(boxes[node]);
+    nodes[node].setAttribute("tabindex", "0");
+    nodes[node].focus({ preventScroll: true });
+    if (node !== this.#cursor) old.removeAttribute("tabindex");
+    this.#cursor = node;
+    this.point(node, true);
+  }
+
+  stop() {
+    this.sizes.disconnect();
+    this.diagram.stop();
+  }
+}

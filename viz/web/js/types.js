@@ -1,0 +1,114 @@
+// The shapes of what Python sends (see subject.py), and of the explorer's state.
+// A node is an index into `Data.nodes`. Coordinates are in points, with y downward.
+
+/**
+ * A float, an infinity as text, or [is closed form, denominator, key, coefficient, …].
+ * @typedef {number | string | (number | string)[]} Encoded
+ */
+
+/**
+ * A list of numbers: the distinct ones, each one's place among them, and the logarithms of their
+ * primes as whole numbers of `Rules.logPlaces` decimal places.
+ * @typedef {{values: Encoded[], places: number[], logs: Record<string, string>}} Packed
+ */
+
+/** @typedef {[number, number]} Point */
+
+/**
+ * @typedef {object} Placing
+ * @property {Point[]} centres
+ * @property {Record<string, [number, Point[]]> | null} bends For each edge that is not straight,
+ *   how widely it turns and its corners. Null if the edges have not been routed.
+ */
+
+/** @typedef {{kinds: Record<string, Placing>, levels: Packed | null}} Layout */
+
+/**
+ * @typedef {object} Faces
+ * @property {Record<string, {lines: string[][], sizes: Point[], corner: number}>} kinds
+ * @property {number} fontSize
+ * @property {number} lineHeight
+ * @property {Point} glyphSize
+ * @property {number} pen The width of a blob's outline. It is 0 where glyphs are bars.
+ * @property {number} dot
+ * @property {Point[]} dots
+ * @property {[string, number][][]} blobs Each node's outlines, with their tones.
+ */
+
+/**
+ * @typedef {object} NodeData
+ * @property {string} text As the working writes it.
+ * @property {string} key As a link writes it.
+ * @property {string | null} code As Python writes it.
+ * @property {string[]} blocks
+ * @property {number} rank The number of blocks.
+ * @property {number[]} labels Each element's block, if the elements are few enough to name.
+ */
+
+/**
+ * @typedef {object} MetricData
+ * @property {string} key
+ * @property {string} title
+ * @property {string} summary
+ * @property {string} formula
+ * @property {string} code
+ * @property {string | null} unit
+ * @property {boolean} aligned Whether it is known to be a true metric.
+ * @property {boolean} byKind Whether `distances` has an entry for each kind, or for each pair.
+ * @property {Packed} distances
+ * @property {Layout | null} layout With heights by this metric.
+ */
+
+/**
+ * A base of logarithms. `log` is its own natural logarithm, where exact forms can use that.
+ * @typedef {{base: number | null, name: string, divisor: number, log: Encoded | null}} UnitData
+ */
+
+/**
+ * @typedef {object} Rules
+ * @property {number} tol
+ * @property {number} digits
+ * @property {number} logPlaces
+ * @property {number} longestForm
+ * @property {number} mostSelected
+ * @property {number} mostOrders
+ */
+
+/**
+ * @typedef {object} Data
+ * @property {string} title
+ * @property {boolean} whole Whether the nodes are a whole lattice, and not a part of one.
+ * @property {boolean} full Whether that lattice has every partition of the elements.
+ * @property {string | null} code
+ * @property {{word: string, integer: boolean, name: string}[]} elements
+ * @property {NodeData[]} nodes
+ * @property {[number, number, boolean, string][]} edges The finer end, the coarser, whether one
+ *   split joins them, and that split in words.
+ * @property {number[]} kinds For each ordered pair, the kind of its contingency table.
+ * @property {number[]} cells For each kind, the blocks in the common refinement.
+ * @property {Packed} entropies
+ * @property {Faces} faces
+ * @property {Layout} layout With heights by rank.
+ * @property {Record<string, Record<string, string>>} palettes
+ * @property {{text: string, nodes: number[], state: State} | ""} note What to say and mark for as
+ *   long as the question is the one that the explorer was opened on.
+ * @property {Rules} rules
+ * @property {MetricData[]} metrics
+ * @property {UnitData[]} units
+ */
+
+/**
+ * Apart from `path`, these are the widget's traits.
+ * @typedef {object} State
+ * @property {number[]} selection
+ * @property {string} mode
+ * @property {string} metric
+ * @property {number | null} base
+ * @property {string} height
+ * @property {string} nodes
+ * @property {string | null} edge_labels
+ * @property {string} theme
+ * @property {number} path The one path to show, from 1, or 0 for all.
+ */
+
+export {};

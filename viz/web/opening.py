@@ -1,0 +1,132 @@
+"""How the arguments of ``explore``, or a diagram, become the explorer's first view."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any
+
+from partlat.lattice import limits
+from partlat.lattice.lattices import Lattice, lattice_of
+from partlat.lattice.partition import Partition, as_partitions
+from partlat.metrics.geometry.cells import CellRoutes
+from partlat.metrics.geometry.paths import Geodesics, JoinPaths
+from partlat.metrics.geometry.regions import Region
+from partlat.metrics.geometry.walk import Path
+from partlat.metrics.measured import Measured
+from partlat.metrics.scorer import as_metric
+from partlat.metrics.verdict import Verdict
+from partlat.viz.highlights import Reading
+from partlat.viz.readings.reader import Clusterings, Setting
+from partlat.viz.request import Request, scenes_of
+from partlat.viz.scene import Graph, Scene
+from partlat.viz.web.view import View
+from partlat.viz.words import line_words, together
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A scene, and the view of it that asks its first result's question."""
+
+    request: Request
+    scene: Scene
+    view: View
+    note: str = ""
+    """What the first result says, where the page's own answer would not say all of it."""
+    marked: tuple[Partition, ...] = ()
+    """The partitions in a result that no mode gives, such as a ball."""
+
+    @classmethod
+    def of(cls, request: Request, scene: Scene) -> Opening:
+        """Open on a scene as it is."""
+        limits.EXPLORER.check(len(scene.graph.members))
+        scorer = scene.scorer
+        # A diagram is light unless told otherwise, so that is no reason to overrule a reader.
+        theme = "auto" if request.theme == "light" else request.theme
+        manner = scorer.given, scorer.base, scene.height, scene.nodes, scene.edge_labels, theme
+        if not scene.readings:
+            return cls(request, scene, View((), "geodesics", *manner))
+        result, reading, graph = request.results[0][0], scene.readings[0], scene.graph
+        mode, selection = _question(result, reading, graph)
+        selection = tuple(graph.members[graph.index[p]] for p in selection[: limits.SELECTION.most])
+        view = View(selection, mode or ("collinear" if len(selection) > 2 else "distance"), *manner)
+        own, home = reading.scorer or scorer, reading.within or graph.lattice
+        counts = isinstance(result, Geodesics | JoinPaths | Region)
+        same_home = graph.whole and home == graph.lattice and (reading.within or home._is_full)
+        if mode and own.given == scorer.given and (same_home or not counts):
+            return cls(request, scene, view)
+        said = together(line_words(reading.title, scene.names)).text
+        note = said if own.title in said else f"{said}, under {own.title}"
+        return cls(request, scene, view, note, () if mode else tuple(reading.partitions))
+
+    @classmethod
+    def widest(cls, request: Request) -> Opening:
+        """Open on as much of the lattice as the explorer can hold, since it can be zoomed."""
+        if not request.results:
+            assert request.lattice is not None
+            if request.lattice._is_full and request.lattice.n > 100:
+                raise limits.EXPLORER.error("over 10¹⁰⁰")
+            limits.EXPLORER.check(request.lattice.size)
+        elif request.lattice is None:
+            reading = request._readings(Setting(request.scorer))[0]
+            home = reading.within or lattice_of(reading.anchors[0])
+            if not _fits(home) and _are_clusterings(request.results[0][0]):
+                return cls._between(request, reading)
+            request = replace(request, lattice=home if _fits(home) else None)
+        return cls.of(request, scenes_of([request])[0])
+
+    @classmethod
+    def _between(cls, request: Request, reading: Reading) -> Opening:
+        """The interval that some clusterings span, if it fits.
+
+        Failing that, for two: all that lies between them, their join paths, or a sketch.
+        """
+        given = as_partitions(*reading.anchors)
+        low = reduce(Partition.common_refinement, given)
+        high = reduce(Partition.common_coarsening, given)
+        interval = lattice_of(low).interval(low, high)
+        request = replace(request, lattice=interval if _fits(interval) else None)
+        (scene,) = scenes_of([request])
+        if not scene.graph.whole and len(given) == 2:
+            most = limits.EXPLORER.most
+            for mode, scorer in (("geodesics", as_metric("vi")), ("join", None)):
+                routes = CellRoutes(given[0], given[1], scorer)
+                if routes.fewest_nodes() <= most and (nodes := routes.graph(most)):
+                    graph = Graph.part_of(scene.graph.lattice, map(routes.partition, nodes), False)
+                    opening = cls.of(request, replace(scene, graph=graph))
+                    return replace(opening, view=replace(opening.view, mode=mode))
+        return cls.of(request, scene)
+
+
+def _fits(lattice: Lattice) -> bool:
+    """Whether the explorer can hold a lattice. One of rank r has at least 2^r members."""
+    most = limits.EXPLORER.most
+    return len(lattice.bottom) - len(lattice.top) < most.bit_length() and lattice.size <= most
+
+
+def _are_clusterings(result: Any) -> bool:
+    return isinstance(result, Clusterings) or hasattr(result, "candidate")
+
+
+def _question(result: Any, reading: Reading, graph: Graph) -> tuple[str | None, tuple[Any, ...]]:
+    """The mode that gives a result, if one does, and the partitions to select."""
+    anchors = reading.anchors
+    kinds: dict[type, str] = {Geodesics: "geodesics", JoinPaths: "join", Measured: "distance"}
+    if type(result) in kinds:
+        return kinds[type(result)], anchors
+    if isinstance(result, Region):
+        return "between" if len(anchors) == 2 else None, anchors
+    if isinstance(result, Verdict):
+        if not (result._legs and result._left):
+            return None, anchors
+        points = tuple(leg.a for leg in result._legs)
+        if result._legs != result._left.terms:
+            return "closed", points
+        in_order = "in the order" in str(result.working[0][0])
+        return "ordered" if in_order else "collinear", (*points, result._legs[-1].b)
+    if _are_clusterings(result):
+        of_two = "distance" if graph.sketch else "geodesics"
+        return "collinear" if len(anchors) > 2 else of_two, anchors
+    links = reading.highlights[0].links
+    walk = result.partitions if isinstance(result, Path) else (anchors[0], *(k.end for k in links))
+    return ("geodesics", "distance", "ordered")[min(len(walk), 3) - 1], walk

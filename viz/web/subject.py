@@ -1,0 +1,249 @@
+"""What one explorer is about, and the data that its page is fed. js/types.js describes that."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from partlat.lattice import limits
+from partlat.lattice.errors import NotFoundError, count_text, plural
+from partlat.lattice.partition import SPELLED_OUT, Partition, PartitionLike, short
+from partlat.lattice.table import Table
+from partlat.metrics.numbers.closed import DIGITS
+from partlat.metrics.numbers.logsum import log_sum
+from partlat.metrics.numbers.quantity import LONGEST_FORM, NATS, Unit
+from partlat.metrics.scorer import MeasureLike, Scorer, as_metric
+from partlat.viz.diagram import Diagram
+from partlat.viz.fonts import printable
+from partlat.viz.highlights import is_cover
+from partlat.viz.request import _title
+from partlat.viz.scene import Graph
+from partlat.viz.theme import THEMES, Theme
+from partlat.viz.web.code import lattice_code, metric_code, partition_code
+from partlat.viz.web.layouts import Layouts, block_texts
+from partlat.viz.web.opening import Opening
+from partlat.viz.web.tables import LOG_PLACES, Pairs, encoded, packed
+from partlat.viz.web.view import View
+from partlat.viz.words import element_names, line_words, together
+
+METRICS = ("vi", "mirkin", "van_dongen", "classification_error")
+
+
+class Subject:
+    """Some partitions, with their distances under each metric on offer and their layouts."""
+
+    def __init__(self, opening: Opening, metrics: Iterable[MeasureLike] = METRICS) -> None:
+        self.opening, self.graph = opening, opening.scene.graph
+        self.tol = opening.scene.scorer.tol
+        self.metrics: dict[str, MeasureLike] = {}
+        self._tables: dict[str, dict[str, Any]] = {}
+        self._pairs, self._layouts = Pairs(self.graph.members), Layouts(opening.scene)
+        self._bases: list[float | None] = [None, 2]
+        self.offer([*metrics, opening.view.metric], opening.view.base)
+        self._fixed = self._fixed_data()
+
+    def member(self, given: PartitionLike) -> Partition:
+        """The node that a user means."""
+        partition = self.graph.lattice._member(given)
+        if partition not in self.graph.index:
+            drawn = plural(len(self.graph.members), "partition")
+            raise NotFoundError(f"{short(partition)} is not among the {drawn} in this explorer")
+        return self.graph.members[self.graph.index[partition]]
+
+    def key_of(self, metric: MeasureLike) -> str | None:
+        """The name by which the page knows a metric, if it is on offer."""
+        return next((key for key, one in self.metrics.items() if one == metric), None)
+
+    def offer(self, metrics: Sequence[MeasureLike], base: float | None) -> bool:
+        """Add some metrics and a base, and say whether any was new. A failure adds nothing."""
+        base = Unit.of(NATS, base).base
+        new: dict[str, Scorer] = {}
+        for metric in metrics:
+            scorer = as_metric(metric, None, self.tol)
+            if self.key_of(metric) is None and scorer not in new.values():
+                numbered = (f"{scorer.name} {k}" for k in itertools.count(2))
+                names = itertools.chain([scorer.name], numbered)
+                new[next(n for n in names if n not in new and not self._keeps(n))] = scorer
+        found = self._pairs.distances(list(new.values()))
+        for (key, scorer), values in zip(new.items(), found, strict=True):
+            self._tables[key] = self._metric_data(key, scorer, values)
+            self.metrics[key] = scorer.given
+        unknown = base not in self._bases
+        self._bases += [base] * unknown
+        return bool(new) or unknown
+
+    def _keeps(self, key: str) -> bool:
+        """A function that is edited and given again takes the place of its old self."""
+        return isinstance(self.metrics.get(key), str)
+
+    def _metric_data(self, key: str, scorer: Scorer, values: list[Any]) -> dict[str, Any]:
+        measure = scorer.measure
+        return {
+            "key": key,
+            "title": printable(scorer.title + key.removeprefix(scorer.name)),
+            "summary": measure.summary if measure else "",
+            "formula": f"{scorer.name} = {measure.formula}" if measure and measure.formula else "",
+            "code": metric_code(scorer),
+            "unit": scorer.unit.natural,
+            "aligned": scorer.aligned,
+            "byKind": measure is not None,
+            "distances": packed(values),
+            "layout": self._layouts.by_metric(scorer),
+        }
+
+    def _fixed_data(self) -> dict[str, Any]:
+        graph, opening = self.graph, self.opening
+        members, first = graph.members, graph.members[0]
+        heading = _title(opening.request, graph.lattice, ()) if graph.whole else ()
+        title = together(line_words(heading, opening.scene.names)).text
+        spelled = first.n <= SPELLED_OUT
+        if opening.request.title is None and not (graph.whole and spelled):
+            title = f"{plural(len(members), 'partition')} of {plural(first.n, 'element')}"
+        entropies = (Table.of_matrix([member.sizes.tolist()]) for member in members)
+        return {
+            "title": title or printable(str(opening.request.title)),
+            "whole": graph.whole,
+            "full": graph.lattice._is_full,
+            "code": lattice_code(graph.lattice) if graph.whole else None,
+            "elements": _elements(first) if spelled else [],
+            "nodes": self._nodes(),
+            "edges": [_edge(graph, finer, coarser) for finer, coarser in graph.edges],
+            "kinds": self._pairs.kinds.tolist(),
+            "cells": self._pairs.cells(),
+            "entropies": packed(map(as_metric("vi").of_table, entropies)),
+            "faces": self._layouts.faces(),
+            "layout": self._layouts.by_rank(),
+            "palettes": {name: _palette(theme) for name, theme in THEMES.items()},
+            "note": opening.note and self._note(),
+            "rules": {
+                "tol": self.tol,
+                "digits": DIGITS,
+                "logPlaces": LOG_PLACES,
+                "longestForm": LONGEST_FORM,
+                "mostSelected": limits.SELECTION.most,
+                "mostOrders": limits.ORDERS.most,
+            },
+        }
+
+    def _note(self) -> dict[str, Any]:
+        opening = self.opening
+        nodes = [self.graph.index[partition] for partition in opening.marked]
+        return {"text": opening.note, "nodes": nodes, "state": self.state(opening.view)}
+
+    def _nodes(self) -> list[dict[str, Any]]:
+        names, nodes = self.opening.scene.names, []
+        for i, member in enumerate(self.graph.members):
+            spelled, code = member.n <= SPELLED_OUT, partition_code(member)
+            text = short(member)
+            plain = code == repr(text) and text.isprintable() and not set(text) & set('";')
+            nodes.append(
+                {
+                    "text": printable(names.get(member, text)),
+                    "key": text.replace("|", "/") if plain else f"@{i}",
+                    "code": code,
+                    "blocks": block_texts(member),
+                    "rank": len(member),
+                    "labels": member.labels.tolist() if spelled else [],
+                }
+            )
+        return nodes
+
+    def data(self) -> dict[str, Any]:
+        """Everything that the page needs, as JSON."""
+        units = list(map(_unit, self._bases))
+        return {**self._fixed, "metrics": list(self._tables.values()), "units": units}
+
+    def state(self, view: View, path: int = 0) -> dict[str, Any]:
+        """A view as the page holds it."""
+        return {
+            "selection": [self.graph.index[partition] for partition in view.selection],
+            "mode": view.mode,
+            "metric": self.key_of(view.metric),
+            "base": Unit.of(NATS, view.base).base,
+            "height": view.height,
+            "nodes": view.nodes,
+            "edge_labels": view.edge_labels,
+            "theme": view.theme,
+            "path": path,
+        }
+
+    def diagram(self, view: View, shown: Sequence[Any]) -> Diagram:
+        """The explorer's own nodes in its own order, with some results highlighted."""
+        graph, opening = self.graph, self.opening
+        request = replace(
+            opening.request,
+            lattice=graph.lattice,
+            results=tuple((result, None) for result in shown),
+            metric=view.metric,
+            base=view.base,
+            height=view.height,
+            nodes=view.nodes,
+            edge_labels=view.edge_labels,
+            focus=False,
+            theme="light" if view.theme == "auto" else view.theme,
+            size=None,
+            order="lattice",
+        )
+        if graph.whole:
+            diagram = Diagram(request)
+            scene = diagram._scene
+        else:
+            results = request.results or opening.request.results
+            diagram = Diagram(replace(request, results=results, focus=True))
+            scene = diagram._scene
+            if not shown:
+                scene = replace(scene, readings=(), title=(self._fixed["title"],))
+            # The library's answer may reach beyond the part that is on the screen.
+            needed = [p for reading in scene.readings for p in reading.partitions]
+            if not all(partition in graph.index for partition in needed):
+                graph = Graph.part_of(graph.lattice, [*graph.members, *needed], False)
+        diagram._scene = replace(scene, graph=graph, names=opening.scene.names or scene.names)
+        return diagram
+
+
+def _elements(partition: Partition) -> list[dict[str, Any]]:
+    return [
+        {"word": str(element), "integer": type(element) is int, "name": name}
+        for element, name in zip(partition.elements, element_names(partition), strict=True)
+    ]
+
+
+def _edge(graph: Graph, finer: int, coarser: int) -> list[Any]:
+    """An edge's ends, whether it is a single split, and that split in words."""
+    low, high = graph.members[finer], graph.members[coarser]
+    if not graph.whole and not is_cover(low, high):
+        return [finer, coarser, False, plural(len(low) - len(high), "split")]
+    table = Table.of(low, high)
+    block = int(np.bincount(table.columns).argmax())
+    halves = table.rows[table.columns == block].tolist()
+    if low.n <= SPELLED_OUT:
+        words = [block_texts(high)[block], *(block_texts(low)[half] for half in halves)]
+        words = [f"{{{word}}}" if " " in word else word for word in words]
+    else:
+        words = [count_text(int(size)) for size in (high.sizes[block], *low.sizes[halves])]
+    return [finer, coarser, True, "{} into {} and {}".format(*words)]
+
+
+def _unit(base: float | None) -> dict[str, Any]:
+    unit = Unit(NATS, base)
+    exact = isinstance(base, int) and base <= 10**6
+    log = encoded(log_sum([(int(base or 1), 1)])) if exact else None
+    return {"base": base, "name": unit.name, "divisor": unit.divisor, "log": log}
+
+
+def _palette(theme: Theme) -> dict[str, str]:
+    """The colours that the style sheets name."""
+    tint, inked = theme.tint, replace(theme, paper=theme.ink).tint
+    colours = {name: getattr(theme, name) for name in ("paper", "ink", "muted", "rule", "faint")}
+    colours |= {"panel": tint(theme.ink, 0.035), "line": tint(theme.ink, 0.13)}
+    for name, colour in zip(("one", "two", "three"), theme.accents, strict=False):
+        colours |= {name: colour, f"{name}-wash": tint(colour, 0.14)}
+        colours[f"{name}-ink"] = inked(colour, 0.75)
+    for tone, strength in enumerate((0.36, 0.68, 0.16, 0.52)):
+        colours[f"tone{tone}"] = tint(theme.accent(0), strength)
+        colours[f"grey{tone}"] = tint(theme.rule, strength)
+    return colours

@@ -1,0 +1,154 @@
+"""Every distance among the explorer's partitions, exactly, so that the page needs no formula."""
+
+from __future__ import annotations
+
+import decimal
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from partlat.lattice.arrays import Ints, by_first_appearance
+from partlat.lattice.partition import Partition, block_of_each
+from partlat.lattice.table import Table
+from partlat.metrics.numbers.closed import DIGITS, ClosedForm
+from partlat.metrics.numbers.deciding import Number
+from partlat.metrics.numbers.logsum import RATIONAL, LogSum
+from partlat.metrics.runner import run
+from partlat.metrics.scorer import Scorer
+from partlat.metrics.statistics import ExactStatistics
+from partlat.metrics.working import json_value
+
+LOG_PLACES = 100
+_DENSE = 24  # blocks that differ between members; up to here, equal tables are looked for
+_CHUNK = 500
+
+
+class Pairs:
+    """The ordered pairs of some partitions, in kinds that have the same table up to relabelling.
+
+    >>> import partlat
+    >>> len(Pairs(list(partlat.Lattice(3))).examples)
+    10
+    """
+
+    def __init__(self, members: Sequence[Partition]) -> None:
+        self.members = members
+        atoms = reduce(Partition.common_refinement, members)
+        self._codes = np.array([block_of_each(atoms, member) for member in members])
+        self._sizes = atoms.sizes
+        self.kinds, firsts = by_first_appearance(self._keys())
+        self.examples: list[tuple[int, int]] = [divmod(i, len(members)) for i in firsts.tolist()]
+
+    def _keys(self) -> Ints:
+        """A number for each pair. Equal numbers mean equal tables, though not the converse."""
+        count = len(self.members)
+        # A block that all members have adds the same cell to every table.
+        alone = [np.bincount(row)[row] == 1 for row in self._codes]
+        moving = ~np.all(alone, axis=0)
+        if not 0 < moving.sum() <= _DENSE:
+            return np.arange(count * count)
+        codes = np.array([by_first_appearance(row[moving])[0] for row in self._codes])
+        inside = (codes[:, :, None] == np.arange(codes.max() + 1)).astype(np.int64)
+        seen: dict[bytes, int] = {}
+        return np.array(
+            [
+                seen.setdefault(table.tobytes(), len(seen))
+                for rows in inside
+                for table in _sorted_tables((rows.T * self._sizes[moving]) @ inside)
+            ]
+        )
+
+    def table(self, a: int, b: int) -> Table:
+        """The contingency table of two members."""
+        return ExactStatistics.of_codes(self._codes[a], self._codes[b], self._sizes)
+
+    def cells(self) -> list[int]:
+        """For each kind, the number of blocks in the common refinement."""
+        width = self._codes.shape[1]
+        return [
+            len(set((self._codes[a] * width + self._codes[b]).tolist())) for a, b in self.examples
+        ]
+
+    def _of_kinds(self, scorers: Sequence[Scorer]) -> list[list[Number]]:
+        """Each kind's values. If all the measures are symmetric, its mirror image's will do."""
+        same = list(range(len(self.examples)))
+        if all(scorer.measure and scorer.measure.symmetric for scorer in scorers):
+            for kind, (a, b) in enumerate(self.examples):
+                same[kind] = same[min(kind, int(self.kinds[b * len(self.members) + a]))]
+        needed = list(dict.fromkeys(same))
+        rows = _in_chunks(_of_tables, (self, scorers), [self.examples[kind] for kind in needed])
+        return list(map(dict(zip(needed, rows, strict=True)).__getitem__, same))
+
+    def distances(self, scorers: Sequence[Scorer]) -> list[list[Number]]:
+        """For each metric, its value for each kind or, if it can see names, for each pair."""
+        measures = [scorer for scorer in scorers if scorer.measure]
+        found = {}
+        if measures:
+            rows = self._of_kinds(measures)
+            found = dict(zip(map(id, measures), map(list, zip(*rows, strict=True)), strict=True))
+        pairs = list(np.ndindex(len(self.members), len(self.members)))
+        return [
+            found.get(id(scorer)) or _in_chunks(_of_pairs, (self.members, scorer), pairs)
+            for scorer in scorers
+        ]
+
+
+def _sorted_tables(tables: Ints) -> Ints:
+    """Tables with their rows and columns reordered, so that most relabellings come out alike."""
+    weights = np.sqrt(np.arange(2, tables.shape[1] + 2)) ** 3
+    for turn in range(6):
+        # First by what a row holds, and then also by where it holds it.
+        key = np.sort(tables, axis=2) @ weights + (turn > 1) * 1e-4 * (tables @ weights)
+        order = np.argsort(key, axis=1, kind="stable")
+        tables = np.take_along_axis(tables, order[:, :, None], axis=1).transpose(0, 2, 1)
+    return tables
+
+
+def _in_chunks(work: Any, shared: Any, pairs: Sequence[tuple[int, ...]]) -> list[Any]:
+    chunks = [pairs[start : start + _CHUNK] for start in range(0, len(pairs), _CHUNK)]
+    return [value for part in run(work, shared, chunks, label="measuring") for value in part]
+
+
+def _of_tables(shared: tuple[Pairs, list[Scorer]], chunk: list[tuple[int, int]]) -> list[Any]:
+    pairs, scorers = shared
+    tables = (pairs.table(a, b) for a, b in chunk)
+    return [[scorer.of_table(table) for scorer in scorers] for table in tables]
+
+
+def _of_pairs(shared: tuple[list[Partition], Scorer], chunk: list[tuple[int, int]]) -> list[Number]:
+    members, scorer = shared
+    return [scorer(members[a], members[b]) for a, b in chunk]
+
+
+def encoded(value: Number) -> Any:
+    """A float as itself, and any other number as [is closed form, denominator, key, coefficient…].
+
+    >>> from partlat.metrics.numbers.logsum import log_sum
+    >>> encoded(Fraction(3, 8)), encoded(log_sum([(2, 8), (3, -3)], 4)), encoded(0.5)
+    ((0, 8, 1, 3), (0, 4, 2, 8, 3, -3), 0.5)
+    """
+    if isinstance(value, float):
+        return value if math.isfinite(value) else "Infinity" if value > 0 else "-Infinity"
+    if isinstance(value, LogSum):
+        return tuple(json_value([0, value.denominator, *(x for term in value.terms for x in term)]))
+    closed = isinstance(value, ClosedForm)
+    places = 10 ** (DIGITS + 10)
+    ratio = Fraction(round(Fraction(value.value) * places), places) if closed else Fraction(value)
+    return tuple(json_value([int(closed), ratio.denominator, RATIONAL, ratio.numerator]))
+
+
+def packed(values: Iterable[Number]) -> dict[str, Any]:
+    """A list of numbers as the distinct ones, each one's place, and the logarithms they need."""
+    distinct: dict[Any, int] = {}
+    places = [distinct.setdefault(encoded(value), len(distinct)) for value in values]
+    primes = {key for one in distinct if isinstance(one, tuple) for key in one[2::2]}
+    context = decimal.Context(prec=LOG_PLACES + 5)
+    logs = {
+        str(prime): str(int(context.ln(prime).scaleb(LOG_PLACES, context)))
+        for prime in sorted(primes - {RATIONAL})
+    }
+    return {"values": list(distinct), "places": places, "logs": logs}

@@ -1,0 +1,51 @@
+"""What the explorer shows at one moment, and the library's answer to it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from partlat.lattice.lattices import Lattice
+from partlat.lattice.partition import Partition
+from partlat.metrics.geometry.lines import collinear
+from partlat.metrics.geometry.paths import geodesics, join_paths
+from partlat.metrics.geometry.regions import between
+from partlat.metrics.measured import Measured
+from partlat.metrics.scorer import MeasureLike, as_metric
+from partlat.viz.theme import THEMES
+
+CLAIMS = ("collinear", "ordered", "closed")
+MODES = ("geodesics", "join", *CLAIMS, "between", "distance")
+THEME_CHOICES = ("auto", *THEMES)
+
+
+@dataclass(frozen=True)
+class View:
+    """A question about some partitions, and the manner of the picture."""
+
+    selection: tuple[Partition, ...]
+    mode: str
+    metric: MeasureLike
+    base: float | None
+    height: str
+    nodes: str
+    edge_labels: str | None
+    theme: str
+
+    def result(self, lattice: Lattice, tol: float) -> Any:
+        """The library's answer, or None until two partitions are selected.
+
+        A question about two takes the first and the last. A claim shows geodesics until it has
+        its third partition.
+        """
+        if len(self.selection) < 2:
+            return None
+        options: dict[str, Any] = {"metric": self.metric, "base": self.base, "tol": tol}
+        if self.mode in CLAIMS and len(self.selection) > 2:
+            ordered, closed = self.mode == "ordered", self.mode == "closed"
+            return collinear(*self.selection, ordered=ordered, closed=closed, **options)
+        ends = self.selection[0], self.selection[-1]
+        if self.mode == "distance":
+            return Measured.of(*ends, as_metric(**options))
+        find = {"join": join_paths, "between": between}.get(self.mode, geodesics)
+        return find(*ends, within=None if lattice._is_full else lattice, **options)
