@@ -66,13 +66,15 @@ def role_of(top: Ints, below: Ints, words: Sequence[str], noise: Sequence[str] =
         return Role.LIKELY_HEADER
     if clues & {"alike", "next in a series"} or not clues:
         return Role.DATA
-    lone = "lone" in clues and (len(below) >= 20 or (len(top) > 1 and clues == {"lone"}))
+    lone = "lone" in clues and (
+        len(below) >= 20 or (len(top) > 1 and len(below) > 3 and clues == {"lone"})
+    )
     return Role.LIKELY_HEADER if lone else Role.UNCLEAR
 
 
 def _mostly_distinct(column: Ints) -> bool:
     sample = column[:_SAMPLE_ROWS]
-    return 2 * len(np.unique(sample)) > len(sample)
+    return len(np.unique(sample)) > 0.65 * len(sample)
 
 
 def _present(codes: Ints, words: Sequence[str]) -> list[str]:
@@ -93,14 +95,23 @@ def _clue(title: str, code: int, column: Ints, words: Sequence[str]) -> str:
         whole = all(whole_value(word) is not None for word in sample)
         return "unlike" if whole and whole_value(title) is None else "alike"
     shapes = set(map(shape, sample))
+    if shape(title) in shapes and "0" in shape(title):
+        return "next in a series"
+    # A single letter may head a column of letters, as R's `x` does.
+    if shape(title) in shapes and (len(column) < 6 or _has_singleton(column)):
+        return "alike"
     if shape(title) in shapes:
-        return "next in a series" if "0" in shape(title) else "alike"
+        return "unclear"
     if len(shapes) == 1 and (len(set(sample)) > 1 or shapes != set(sample)):
         return "unlike"
     if sample and all("0" in one for one in shapes):
         wordier = title.count(" ") > max(one.count(" ") for one in shapes)
         return "alike" if "0" in shape(title) and not wordier else "unlike"
-    return "lone" if np.unique(column, return_counts=True)[1].min() > 1 else "unclear"
+    return "unclear" if _has_singleton(column) else "lone"
+
+
+def _has_singleton(column: Ints) -> bool:
+    return bool(np.unique(column, return_counts=True)[1].min() == 1)
 
 
 def find_table(sheet: Sheet, comments: Sheet, options: Options, notes: list[str]) -> Grid:

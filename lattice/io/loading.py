@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from partlat.lattice.errors import InputError, plural, some, unknown
+from partlat.lattice.errors import InputError, brief, plural, some, unknown
 from partlat.lattice.io.options import Options
 from partlat.lattice.io.sheet import Sheet
 from partlat.lattice.io.words import MISSING, is_number
@@ -100,8 +100,8 @@ def _text_sheet(text: str, options: Options, notes: list[str]) -> Sheet:
         and _spaces_separate_too(sheet, separator, options)
     ):
         sheet = _split(lines(), " ")
-    elif separator == "|":
-        notes.append("cells are separated by bars")
+    elif separator in ";|":  # which are also found inside labels
+        notes.append(f"cells are separated by {separator!r}")
     if b'"' in data and (long := [word for word in sheet.words if "\n" in word]):
         notes.append(f"a quoted cell runs over several lines: {some(long, 1)}")
     return sheet
@@ -157,14 +157,20 @@ def _find_separator(lines: Iterator[str], options: Options) -> str:
         candidates = [
             mark for mark in marks if spread[mark] > least or spread[mark] == len(sample) - 1 > 0
         ]
-        candidates = [mark for mark in candidates if mark != " "] or candidates
+        # Spaces are as a rule inside labels, unless they alone are in every row of the data.
+        later = sample[len(sample) // 2 : -1] or sample[-1:]
+        steady = [mark for mark in candidates if all(mark in line for line in later)] or candidates
+        candidates = [mark for mark in steady if mark != " "] or steady
     if not candidates:
         return SEPARATORS["none"]
     widest = max(candidates, key=spread.__getitem__)
     sniffer = csv.Sniffer()
     sniffer.preferred = marks
     shown = "\n".join(f"x{line}x" for line in sample if widest in line)
-    return sniffer.sniff(shown, "".join(candidates)).delimiter
+    try:
+        return sniffer.sniff(shown, "".join(candidates)).delimiter
+    except csv.Error:
+        raise InputError(f"its separator is unclear; pass {options.say('separator')}") from None
 
 
 def _first_rows(sheet: Sheet) -> list[list[str]]:
@@ -187,7 +193,18 @@ def _spaces_are_in_labels(sheet: Sheet, options: Options) -> bool:
     constant = any(
         len(one) == 1 and not number for one, number in zip(columns, numeric, strict=True)
     )
-    return constant or (len(rows[0]) == 1 and not any(numeric))
+    if not constant and (len(rows[0]) > 1 or any(numeric)):
+        return False
+    top, *below = (row for row in rows if len(row) == len(columns))
+    if any(" " in cell for row in body for cell in row):  # only quotes can have kept that space
+        return False
+    if len(top) > 1 and not set(top) & set(itertools.chain(*below)):
+        raise InputError(
+            f"{brief(' '.join(top))} may be a header, or one label with spaces in it. Pass "
+            f"{options.say('separator', 'space')} if spaces separate columns, or "
+            f"{options.say('separator', 'none')} if not"
+        )
+    return True
 
 
 def _spaces_separate_too(sheet: Sheet, separator: str, options: Options) -> bool:

@@ -114,6 +114,7 @@ def test_what_was_read_goes_to_standard_error(run):
         ("compare numbered.csv k3.txt", ["--match id", "--match position"]),
         ("compare truth.csv gaps.txt", ["gaps.txt", "row 3", "--missing drop"]),
         ("compare k3.mcl truth.csv", ["--format blocks"]),
+        ("compare truth.csv k3.mcl --format blocks", ["--format auto --format blocks"]),
         ("compare counts.csv counts.csv --format counts --reference rows", ["give it alone"]),
         ("compare absent.csv", ["absent.csv", "No such file"]),
         ("compare two.csv two.csv two.csv", ["one file or two"]),
@@ -238,3 +239,21 @@ def test_standard_input_is_read_without_pandas_or_matplotlib():
     assert "numpy" in done.stderr
     assert "pandas" not in done.stderr
     assert "matplotlib" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "mark"),
+    [
+        ("compare two.csv", "f.png", b"\x89PNG"),
+        ("compare two.csv --explain --theme dark", "f.PDF", b"%PDF"),
+        ("compare two.csv --chart hasse", "f.svg", b"<svg"),
+        ("compare two.csv", "f.tex", b"tikzpicture"),
+        ("compare two.csv", "f.dot", b"graph"),
+        ("compare all.csv --reference truth", "f.svg", b"<svg"),
+        ("compare all.csv --reference truth --chart flow", "f.svg", b"<svg"),
+        ("pairwise all.csv", "f.svg", b"<svg"),
+    ],
+)
+def test_pictures_are_written(run, tmp_path, line, name, mark):
+    assert f"wrote {name}" in run(f"{line} -o {name}").err
+    assert mark in (tmp_path / name).read_bytes()

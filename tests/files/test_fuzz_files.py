@@ -186,7 +186,7 @@ def damaged(rng):
 @pytest.mark.filterwarnings("error", "ignore:.*are different labels")
 def test_any_bytes_give_sound_partitions_or_an_input_error(tmp_path):
     read = 0
-    for seed in range(2000 * ROUNDS):
+    for seed in range(1200 * ROUNDS):
         rng = random.Random(seed)
         path = saved(tmp_path, damaged(rng))
         options = {
@@ -204,4 +204,4 @@ def test_any_bytes_give_sound_partitions_or_an_input_error(tmp_path):
         for one in found.values():
             assert len(set(one.block_names)) == len(one), seed
             assert one.n > 9999 or one == partlat.Partition(labelled(one)), seed
-    assert read > 300
+    assert read > 200

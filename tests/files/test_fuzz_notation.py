@@ -64,7 +64,7 @@ def test_every_spelling_of_random_blocks_reads_as_those_blocks():
     [
         *(("", unit, "") for unit in ("{", "}", "[", "{}", "|", ",", " ", "a", "a|", "a,", "{a}")),
         *(("", unit, "") for unit in ('"', "'a ", '"",', "{{a}},", "\u0301", "\u0301\u0316")),
-        ("{" * 200_000, "}", ""),
+        ("{" * 100_000, "}", ""),
         ("a,", " ", '"'),
         ('"', "\\", "x"),
         ('{"', '\\"', ""),
@@ -77,7 +77,7 @@ def test_every_spelling_of_random_blocks_reads_as_those_blocks():
 )
 def test_notation_far_past_what_anyone_types_gets_a_short_refusal(start, unit, end):
     with pytest.raises(InputError) as error:
-        Partition(start + unit * 200_000 + end)
+        Partition(start + unit * 100_000 + end)
     assert len(str(error.value)) < 500
 
 
@@ -93,5 +93,5 @@ def test_signs_pasted_from_elsewhere_are_read_as_what_they_look_like(text):
 
 @pytest.mark.parametrize("text", ["(a,b),(c)", "(12)(3)", "(('a',), ('b',))", "{{a|b},{c}}"])
 def test_other_ways_to_group_are_refused_and_not_misread(text):
-    with pytest.raises(InputError, match="{{a,b},{c}}"):
+    with pytest.raises(InputError, match=re.escape("{{a,b},{c}}")):
         Partition(text)

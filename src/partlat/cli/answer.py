@@ -68,17 +68,16 @@ class Answer:
             data["explanation"] = self.explanation.to_dict()
         return json.dumps(data, indent=2, allow_nan=False)
 
-    def picture(self, kind: str | None) -> Any:
+    def picture(self, kind: str | None, theme: str) -> Any:
         """A chart or a diagram. By default it shows what was printed last."""
         several = len(self.candidates) > 1
         kind = kind or ("costs" if self.detail else "scores" if several else "table")
         if kind == "hasse":
-            return partlat.draw(self.explanation)
-        if kind == "costs":
-            return partlat.chart(self.explanation)
-        if kind == "table":
-            return partlat.chart(self.explanation.table)
-        return partlat.chart(self.ranking, kind=kind)
+            return partlat.draw(self.explanation, theme=theme)
+        ranked = kind == "scores" or (kind == "flow" and several)
+        names = [self.name, *self.candidates] if kind == "flow" else None
+        result = self.ranking if ranked else self.explanation
+        return partlat.chart(result, kind=kind, names=names, theme=theme)
 
     def __str__(self) -> str:
         text = str(self.report).replace('by name, or for "all"', "with -m NAME, or -m all")

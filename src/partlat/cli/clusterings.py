@@ -15,6 +15,7 @@ from partlat.lattice.errors import InputError, brief, one_of, some
 
 commands = typer.Typer()
 
+Theme = Annotated[str, typer.Option(metavar="NAME", help="For pictures: light, dark or print.")]
 _DIAGRAMS = (".tex", ".tikz", ".dot")  # which only the Hasse diagram has
 _KINDS = ("table", "costs", "scores", "flow", "hasse")
 
@@ -28,8 +29,8 @@ _KINDS = ("table", "costs", "scores", "flow", "hasse")
         "compare confusion.csv --format counts -m all --json",
     )
 )
+@inputs.with_reading_flags
 def compare(
-    context: typer.Context,
     files: Annotated[
         list[str],
         typer.Argument(metavar="FILE", help="One file; or two, the reference's first."),
@@ -71,21 +72,8 @@ def compare(
     chart: Annotated[
         str | None, typer.Option(metavar="KIND", help=f"The picture: {', '.join(_KINDS)}.")
     ] = None,
-    format: inputs.Format = None,
-    columns: inputs.Columns = None,
-    id: inputs.Id = None,
-    no_id: inputs.NoId = False,
-    header: inputs.Header = None,
-    noise: inputs.Noise = None,
-    missing: inputs.Missing = "error",
-    shared: inputs.Shared = False,
-    match: inputs.Match = None,
-    sheet: inputs.SheetName = None,
-    separator: inputs.Separator = None,
-    encoding: inputs.Encoding = None,
-    skip: inputs.Skip = None,
-    comments: inputs.Comments = None,
-    totals: inputs.Totals = None,
+    theme: Theme = "light",
+    **flags: Any,
 ) -> None:
     """Score, rank or explain the clusterings in your own files.
 
@@ -106,13 +94,11 @@ def compare(
     if order[1:] or order == ["all"]:
         raise InputError("--by takes one measure; name the others with -m")
     sides = [[reference] if reference else [], patterns]
-    sources = inputs.open_files(
-        files, context.params, sides if files[1:] else [sides[0] + sides[1]]
-    )
+    sources = inputs.open_files(files, flags, sides if files[1:] else [sides[0] + sides[1]])
     name, names = choose(sources, reference, patterns)
     remark(f"reference {brief(name)}, {'candidates' if names[1:] else 'candidate'} {some(names)}")
     wanted = [[name], names] if files[1:] else [[name, *names]]
-    loaded = inputs.load([s.only(w) for s, w in zip(sources, wanted, strict=True)], context.params)
+    loaded = inputs.load([s.only(w) for s, w in zip(sources, wanted, strict=True)], flags)
     answer = Answer(
         name,
         loaded[0][name],
@@ -124,7 +110,7 @@ def compare(
     )
 
     def picture(path: Path) -> Any:
-        return answer.picture("hasse" if path.suffix.lower() in _DIAGRAMS else chart)
+        return answer.picture("hasse" if path.suffix.lower() in _DIAGRAMS else chart, theme)
 
     deliver(answer, picture, outputs, as_json, as_csv)
 
@@ -153,8 +139,8 @@ def _measures(texts: Sequence[str], base: int | None) -> list[Any]:
         "pairwise run1.txt run2.txt run3.txt --json",
     )
 )
+@inputs.with_reading_flags
 def pairwise(
-    context: typer.Context,
     files: Annotated[
         list[str], typer.Argument(metavar="FILE", help="Every clustering in these is used.")
     ],
@@ -179,21 +165,8 @@ def pairwise(
     jobs: Annotated[
         int | None, typer.Option("--jobs", "-j", metavar="N", help="Processes; -1 for every core.")
     ] = None,
-    format: inputs.Format = None,
-    columns: inputs.Columns = None,
-    id: inputs.Id = None,
-    no_id: inputs.NoId = False,
-    header: inputs.Header = None,
-    noise: inputs.Noise = None,
-    missing: inputs.Missing = "error",
-    shared: inputs.Shared = False,
-    match: inputs.Match = None,
-    sheet: inputs.SheetName = None,
-    separator: inputs.Separator = None,
-    encoding: inputs.Encoding = None,
-    skip: inputs.Skip = None,
-    comments: inputs.Comments = None,
-    totals: inputs.Totals = None,
+    theme: Theme = "light",
+    **flags: Any,
 ) -> None:
     """A measure between every two of the clusterings in your own files.
 
@@ -207,17 +180,19 @@ def pairwise(
     outputs = output or []
     check_outputs(outputs, (".json", *TABLES, ".npy", *CHARTS), files, as_json + as_csv)
     scorer = Scorer(load_metric(measure), base_of(bits))
-    sources = inputs.open_files(files, context.params, [[]] * len(files))
+    sources = inputs.open_files(files, flags, [[]] * len(files))
     for source in sources:
         if len(source.names) < (1 if files[1:] else 2):
             raise inputs.too_few(source, "pairwise needs two in all")
     sources = [source.only(source.names) for source in sources]
     limits.PAIRWISE.check(sum(len(source.names) for source in sources))
-    members = [one for loaded in inputs.load(sources, context.params) for one in loaded.values()]
+    members = [one for loaded in inputs.load(sources, flags) for one in loaded.values()]
     values = partlat.pairwise(members, scorer.given, base=scorer.base, n_jobs=jobs)
     matrix = Matrix(display_names(sources), values, scorer, members[0].n)
 
     def picture(_: Path) -> Any:
-        return partlat.chart(values, names=matrix.names, measure=scorer.given, base=scorer.base)
+        return partlat.chart(
+            values, names=matrix.names, measure=scorer.given, base=scorer.base, theme=theme
+        )
 
     deliver(matrix, picture, outputs, as_json, as_csv)

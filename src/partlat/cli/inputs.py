@@ -1,7 +1,8 @@
 """The flags that say how to read files, and the report of what was read."""
 
+import inspect
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,39 +17,44 @@ if TYPE_CHECKING:
 
 Texts = list[str] | None
 
-
-def _flag(name: str, metavar: str | None, help: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=help, show_default=False)
-
-
 _EACH = " Give it once, or once for each file."
-Format = Annotated[
-    Texts, _flag("--format", "NAME", "table, rows, blocks, pajek, npy, counts or auto." + _EACH)
-]
-Columns = Annotated[
-    Texts, _flag("--columns", "GLOB", "Read only these clusterings: names, numbers or patterns.")
-]
-Id = Annotated[Texts, _flag("--id", "COL", "The column of ids." + _EACH)]
-NoId = Annotated[bool, _flag("--no-id", None, "No column holds ids.")]
-Header = Annotated[bool | None, _flag("--header/--no-header", None, "Whether there is a header.")]
-Noise = Annotated[Texts, _flag("--noise", "LABEL", "Make singletons of the points so labelled.")]
-Missing = Annotated[
-    str, _flag("--missing", "RULE", "For blank and NA labels: error (default), drop or singletons.")
-]
-Shared = Annotated[bool, _flag("--shared", None, "Keep only the ids that all the files have.")]
-Match = Annotated[str | None, _flag("--match", "HOW", "Pair the files' rows by id or position.")]
-SheetName = Annotated[Texts, _flag("--sheet", "NAME", "The sheet of a workbook." + _EACH)]
-Separator = Annotated[
-    Texts, _flag("--separator", "CHAR", "A character, or tab, space or none." + _EACH)
-]
-Encoding = Annotated[Texts, _flag("--encoding", "NAME", "Such as cp1251 or gbk." + _EACH)]
-Skip = Annotated[list[int] | None, _flag("--skip", "N", "Rows above the table." + _EACH)]
-Comments = Annotated[
-    bool | None, _flag("--comments/--no-comments", None, "Whether # and % begin comment lines.")
-]
-Totals = Annotated[
-    bool | None, _flag("--totals/--no-totals", None, "Whether the table ends with totals.")
-]
+# Each flag's name, type, placeholder and help.
+_FLAGS: tuple[tuple[str, Any, str | None, str], ...] = (
+    ("format", Texts, "NAME", "table, rows, blocks, pajek, npy, counts or auto." + _EACH),
+    ("columns", Texts, "GLOB", "Read only these clusterings: names, numbers or patterns."),
+    ("id", Texts, "COL", "The column of ids." + _EACH),
+    ("no-id", bool, None, "No column holds ids."),
+    ("header", bool | None, None, "Whether there is a header."),
+    ("noise", Texts, "LABEL", "Make singletons of the points so labelled."),
+    ("missing", str | None, "RULE", "For blank and NA labels: error, drop or singletons."),
+    ("shared", bool, None, "Keep only the ids that all the files have."),
+    ("match", str | None, "HOW", "Pair the files' rows by id or position."),
+    ("sheet", Texts, "NAME", "The sheet of a workbook." + _EACH),
+    ("separator", Texts, "CHAR", "A character, or tab, space or none." + _EACH),
+    ("encoding", Texts, "NAME", "Such as cp1251 or gbk." + _EACH),
+    ("skip", list[int] | None, "N", "Rows above the table." + _EACH),
+    ("comments", bool | None, None, "Whether # and % begin comment lines."),
+    ("totals", bool | None, None, "Whether the table ends with totals."),
+)
+
+
+def with_reading_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the flags above, in place of the command's ``**flags``."""
+    *parameters, _ = inspect.signature(command).parameters.values()
+    for name, kind, metavar, help in _FLAGS:
+        flag = f"--{name}/--no-{name}" if kind == bool | None else f"--{name}"
+        option = typer.Option(flag, metavar=metavar, help=help, show_default=False)
+        parameters.append(
+            inspect.Parameter(
+                name.replace("-", "_"),
+                inspect.Parameter.KEYWORD_ONLY,
+                default=False if kind is bool else None,
+                annotation=Annotated[kind, option],
+            )
+        )
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {one.name: one.annotation for one in parameters}
+    return command
 
 
 def open_files(
@@ -60,7 +66,7 @@ def open_files(
     from partlat.lattice.io.reading import open_source
     from partlat.lattice.io.source import POLICIES
 
-    one_of("value for --missing", flags["missing"], POLICIES)
+    one_of("value for --missing", flags["missing"] or "error", POLICIES)
     one_of("value for --match", flags["match"] or "id", MATCHES)
     if flags["id"] and flags["no_id"]:
         raise InputError("give --id or --no-id, not both")
@@ -82,10 +88,15 @@ def open_files(
             noise=tuple(label.strip() for label in flags["noise"] or ()),
             as_flags=True,
         )
-        if file == "-":
-            source = open_source(Path("stdin"), options, sys.stdin.buffer.read())
-        else:
-            source = open_source(Path(file), options)
+        data = sys.stdin.buffer.read() if file == "-" else None
+        try:
+            source = open_source(Path("stdin" if file == "-" else file), options, data)
+        except InputError as error:
+            about_format = own["format"] or "--format" in str(error)
+            if len(files) in (1, len(flags["format"] or ())) or not about_format:
+                raise
+            hint = "Files of different formats take one flag each: --format auto --format blocks"
+            raise InputError(f"{error}.\n{hint}") from error
         _describe(source)
         sources.append(source)
     return _narrowed(sources, flags["columns"], named) if flags["columns"] else sources
@@ -133,9 +144,9 @@ def load(sources: Sequence["Source"], flags: Mapping[str, Any]) -> list[dict[str
 
     notes: list[str] = []
     lined_up = aligned(sources, flags["match"], flags["shared"], notes)
-    partitions = to_partitions(lined_up, flags["missing"], notes)
-    for note in notes[:10]:
-        remark(f"  {note}")
+    partitions = to_partitions(lined_up, flags["missing"] or "error", notes)
+    for note in notes:
+        remark(note)
     return partitions
 
 
