@@ -135,7 +135,7 @@ def _pairwise_on_dask(workers: int) -> Work:
     import joblib
     from dask.distributed import Client, LocalCluster
 
-    rows = draws(8_000)
+    rows = draws(6_000)
 
     def work() -> Seconds:
         cluster = LocalCluster(
@@ -160,14 +160,14 @@ def on_dask() -> Work:
 
 
 def on_two_processes() -> Work:
-    rows = draws(8_000)
+    rows = draws(6_000)
     partlat.pairwise(rows[:500], "van_dongen", n_jobs=2)
     return lambda: partlat.pairwise(rows, "van_dongen", n_jobs=2)
 
 
 def serial() -> Work:
     """partlat, on one core"""
-    rows = draws(8_000)
+    rows = draws(6_000)
     return lambda: partlat.pairwise(rows, "van_dongen")
 
 
@@ -203,8 +203,8 @@ BENCHMARKS = [
         IGRAPH,
         floor=WRITING,
     ),
-    Benchmark("`pairwise` `van_dongen`, 8,000 draws, `n_jobs=2`", on_two_processes, serial),
-    Benchmark("`pairwise` `van_dongen`, 8,000 draws, two Dask workers", on_dask, serial),
+    Benchmark("`pairwise` `van_dongen`, 6,000 draws, `n_jobs=2`", on_two_processes, serial),
+    Benchmark("`pairwise` `van_dongen`, 6,000 draws, two Dask workers", on_dask, serial),
     # Growth: ten times the points, the clusters and the clusterings of a row above or beside.
     scored("vi", 100 * MILLION, 100),
     scored("vi", 10 * MILLION, 100_000),

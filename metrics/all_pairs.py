@@ -137,7 +137,7 @@ def _fill(out: Floats, work: _Work, symmetric: bool, n_jobs: int | None) -> None
     n = len(work.members[0]) if work.scorer.measure else work.members[0].n
     # A block's labels stay in the cache, and a block takes some hundredths of a second.
     if work.batched:
-        width = max(1, min(2 * CHUNK // n, 4096, max(size // 4, 64)))
+        width = max(1, min(max(CHUNK // n, 8), 4096, max(size // 4, 64)))
         height = min(width, 256) if width > 16 else 64
     else:
         width = height = max(1, min(int((2e7 / max(n, 2e4)) ** 0.5), size // 8 + 1))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -24,6 +25,7 @@ class Stack:
         self.codes = labels + self.starts[:-1, None]
         self.sizes = np.bincount(self.codes.ravel())
         self.owners = np.repeat(np.arange(len(labels)), self.blocks)
+        self.scratch = np.empty_like(self.codes)  # fresh memory would cost more than the counting
 
     def sums(self, values: Ints) -> Ints:
         """For each partition, the sum of some value of its blocks."""
@@ -58,21 +60,12 @@ class Batch:
         self._stack, self.n = stack, stack.n
         self._sizes = np.bincount(labels)
         self.shape = (len(self._sizes), stack.blocks)
-        # A cell's key is column × height + row, so each table's cells are consecutive.
-        height, size = self.shape[0], self.shape[0] * len(stack.sizes)
-        keys = stack.codes * height
-        keys += labels
-        self._keys: Ints | None
-        if size <= 4 * keys.size:
-            self._keys, self._counts = None, np.bincount(keys.ravel(), minlength=size)
-            self._firsts = stack.starts[:-1] * height
-        else:
-            narrow = keys.astype(np.int32) if size < 1 << 31 else keys
-            narrow.sort(axis=1)
-            flat = narrow.ravel()
-            starts = np.flatnonzero(np.concatenate([[True], flat[1:] != flat[:-1]]))
-            self._keys, self._counts = flat[starts], np.diff(starts, append=len(flat))
-            self._firsts = np.searchsorted(starts, np.arange(0, len(flat), self.n))
+        self._dense: Ints | None = None
+        height, width = self.shape[0], len(stack.sizes)
+        if height * width <= 4 * stack.codes.size:
+            keys = np.add(stack.codes, labels.astype(np.int64) * width, out=stack.scratch)
+            self._dense = np.bincount(keys.ravel(), minlength=height * width).reshape(height, width)
+        self._labels = labels
         self._undefined = np.zeros(len(stack.blocks), dtype=bool)
         self.pairs = self.n * (self.n - 1) / 2
         self.pairs_in_rows = float(self._sizes @ self._sizes - self.n) / 2
@@ -84,7 +77,7 @@ class Batch:
         values = np.zeros(len(self._undefined))
         values += formula(self)
         if self._undefined.any():
-            cells = np.add.reduceat(self._counts > 0, self._firsts, dtype=np.int64)
+            cells = self._over_cells(np.sign)
             equal = (cells == self.shape[0]) & (cells == self.shape[1])
             for where, value in ((equal, measure.best), (~equal, measure.undefined)):
                 values[self._undefined & where] = np.nan if value is None else value
@@ -103,10 +96,34 @@ class Batch:
     sqrt, maximum = staticmethod(np.sqrt), staticmethod(np.maximum)
 
     @cached_property
+    def _cells(self) -> tuple[Ints, Ints, Ints]:
+        """The column, row and count of each non-empty cell, one table after another."""
+        if self._dense is not None:
+            columns, rows = np.nonzero(self._dense.T)
+            return columns, rows, self._dense[rows, columns]
+        height, stack = self.shape[0], self._stack
+        keys = np.multiply(stack.codes, height, out=stack.scratch)
+        keys += self._labels
+        if height * len(stack.sizes) < 1 << 31:
+            keys = keys.astype(np.int32)  # it sorts faster
+        keys.sort(axis=1)
+        flat = keys.ravel()
+        starts = np.flatnonzero(np.concatenate([[True], flat[1:] != flat[:-1]]))
+        columns = flat[starts] // height
+        return columns, flat[starts] - columns * height, np.diff(starts, append=len(flat))
+
+    def _over_cells(self, term: Callable[[Ints], Ints]) -> Ints:
+        """For each table, the sum of a function of the counts that is 0 for an empty cell."""
+        if self._dense is not None:
+            return self._stack.sums(term(self._dense).sum(axis=0))
+        columns, _, counts = self._cells
+        return np.add.reduceat(term(counts), np.searchsorted(columns, self._stack.starts[:-1]))
+
+    @cached_property
     def _logs(self) -> tuple[int, Ints, float]:
         """Σ x·log(x) over the rows and over each table's cells, and what to divide them by."""
         logs, scale = _scaled_logs(self.n)
-        return logs[self._sizes].sum(), np.add.reduceat(logs[self._counts], self._firsts), scale
+        return logs[self._sizes].sum(), self._over_cells(logs.take), scale
 
     @property
     def rows_given_columns(self) -> Floats:
@@ -130,7 +147,7 @@ class Batch:
 
     @cached_property
     def pairs_in_both(self) -> Floats:
-        return np.asarray((np.add.reduceat(self._counts**2, self._firsts) - self.n) / 2)
+        return np.asarray((self._over_cells(np.square) - self.n) / 2)
 
     @property
     def disagreements(self) -> Floats:
@@ -151,13 +168,9 @@ class Batch:
     @cached_property
     def _table(self) -> Table:
         """All the tables as one, along its diagonal."""
-        keys, counts, height = self._keys, self._counts, self.shape[0]
-        if keys is None:
-            keys = np.flatnonzero(counts)
-            counts = counts[keys]
-        columns = keys // height
-        rows = keys + (self._stack.owners[columns] - columns) * height
-        return Table(rows, columns, counts, (height * len(self._firsts), len(self._stack.sizes)))
+        (columns, rows, counts), height, stack = self._cells, self.shape[0], self._stack
+        shape = (height * len(stack.blocks), len(stack.sizes))
+        return Table(rows + stack.owners[columns] * height, columns, counts, shape)
 
     def _maxima(self, lines: Ints, count: int) -> Ints:
         maxima = np.zeros(count, dtype=np.int64)
@@ -166,18 +179,23 @@ class Batch:
 
     @property
     def row_maxima(self) -> Ints:
+        if self._dense is not None:
+            maxima = np.maximum.reduceat(self._dense, self._stack.starts[:-1], axis=1)
+            return np.asarray(maxima.sum(axis=0))
         maxima = self._maxima(self._table.rows, self._table.shape[0])
         return np.asarray(maxima.reshape(-1, self.shape[0]).sum(axis=1))
 
     @property
     def column_maxima(self) -> Ints:
+        if self._dense is not None:
+            return self._stack.sums(self._dense.max(axis=0))
         return self._stack.sums(self._maxima(self._table.columns, self._table.shape[1]))
 
     @property
     def matched(self) -> Ints:
         table = self._table
         cells = best_matching(table)
-        return sums_by(table.rows[cells] // self.shape[0], table.counts[cells], len(self._firsts))
+        return sums_by(table.rows[cells] // self.shape[0], table.counts[cells], len(self.shape[1]))
 
     @property
     def connected_parts(self) -> Ints:

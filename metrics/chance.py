@@ -19,6 +19,7 @@ from partlat.metrics.margins import few_tables, random_tables, tables_with_sizes
 from partlat.metrics.measure import Measure
 from partlat.metrics.numbers.deciding import Number, as_number
 from partlat.metrics.reporting import value_text
+from partlat.metrics.runner import run
 from partlat.metrics.scorer import MeasureLike, Scorer
 from partlat.metrics.statistics import ExactStatistics, Statistics
 
@@ -135,7 +136,11 @@ def _mean(
             terms = [sum(terms[i : i + 2]) for i in range(0, len(terms), 2)]
         return terms[0], "every table", 0.0
     drawn = random_tables(_listed(rows), _listed(columns), samples, seed)
-    values = np.array([float(_value(measure, table, False)) for table in drawn])
+
+    def sample(*_: object) -> float:
+        return float(_value(measure, next(drawn), False))
+
+    values = np.array(list(run(sample, None, range(samples), label="shuffles", n_jobs=1)))
     if values.min() == values.max() or not np.isfinite(values).all():
         return float(values[np.abs(values).argmax()]), "sampling", 0.0
     return float(values.mean()), "sampling", float(values.std(ddof=1)) / math.sqrt(samples)

@@ -12,7 +12,6 @@ import numpy as np
 
 from partlat.lattice.arrays import Floats, Ints, by_first_appearance
 from partlat.lattice.errors import TooLargeError
-from partlat.lattice.limits import EXPLAINING
 from partlat.lattice.partition import Partition, block_of_each, coarsened
 from partlat.lattice.table import Table
 from partlat.metrics.crosstab import Contingency
@@ -55,9 +54,6 @@ class Steps:
             "merge": Lines(table.transposed(), table.column_names),
         }
         self._costs: dict[str, Floats] = {}
-        if not scorer.aligned:
-            steps = sum(len(lines.changed) for lines in self.lines.values())
-            EXPLAINING.check(steps * (len(table.counts) if scorer.measure else table.n))
 
     def parts(self, kind: str, cells: Ints) -> Parts:
         """Cells of one line, each as the block that crosses it there and its count."""

@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from partlat.lattice import limits
 from partlat.lattice.errors import plural
 from partlat.lattice.partition import Partition, PartitionLike, as_partitions
 from partlat.metrics.changes import Change, ClassRow, Lines, Steps
 from partlat.metrics.crosstab import Contingency
 from partlat.metrics.numbers.deciding import TOLERANCE, Number
 from partlat.metrics.reporting import Grid, Report, name_data, name_text, value_text
-from partlat.metrics.scorer import MeasureLike, as_metric
+from partlat.metrics.scorer import MeasureLike, Scorer, as_metric
 
 _PRINTED = 12  # rows of each table
 _NAMED = 4  # blocks named in one printed row
@@ -33,12 +34,13 @@ class Explanation(Report):
     True
     """
 
-    _steps: Steps
+    table: Contingency
+    """The contingency table, with the reference in its rows."""
+    _scorer: Scorer
 
-    @property
-    def table(self) -> Contingency:
-        """The contingency table, with the reference in its rows."""
-        return self._steps.table
+    @cached_property
+    def _steps(self) -> Steps:
+        return Steps(self.table, self._scorer)
 
     @property
     def reference(self) -> Partition:
@@ -58,12 +60,12 @@ class Explanation(Report):
     @property
     def metric(self) -> MeasureLike:
         """The metric, as it was given."""
-        return self._steps.scorer.given
+        return self._scorer.given
 
     @property
     def base(self) -> float | None:
         """The base of logarithms, or None for natural ones."""
-        return self._steps.scorer.base
+        return self._scorer.base
 
     @cached_property
     def splits(self) -> tuple[Change, ...]:
@@ -94,7 +96,7 @@ class Explanation(Report):
     @property
     def exact_distance(self) -> Any:
         """The distance, in sympy."""
-        return self._steps.scorer.quantity(self._steps.distance(exact=True)).to_sympy()
+        return self._scorer.quantity(self._steps.distance(exact=True)).to_sympy()
 
     @property
     def split_cost(self) -> float:
@@ -112,7 +114,7 @@ class Explanation(Report):
         return self._steps.adds_up()
 
     def _float(self, value: Number) -> float:
-        return float(self._steps.scorer.quantity(value))
+        return float(self._scorer.quantity(value))
 
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each split, then for each merge."""
@@ -159,7 +161,7 @@ class Explanation(Report):
             }
             for row in self.classes
         ]
-        scorer = self._steps.scorer
+        scorer = self._scorer
         totals = ("distance", "split_cost", "merge_cost", "adds_up")
         return {
             "n": self.table.n,
@@ -172,7 +174,7 @@ class Explanation(Report):
         }
 
     def _headline(self) -> str:
-        scorer, steps = self._steps.scorer, self._steps
+        scorer, steps = self._scorer, self._steps
         distance = f"{value_text(self.distance)} {scorer.unit.name or ''}".strip()
         if self.table.is_diagonal:
             return f"The two are the same partition: {scorer.title} is {distance}"
@@ -257,4 +259,8 @@ def explain(
       dog       4  2              1.000      0.667  cat (2)
     """
     scorer = as_metric(metric, base, tol)
-    return Explanation(Steps(Contingency(*as_partitions(reference, candidate)), scorer))
+    table = Contingency(*as_partitions(reference, candidate))
+    if not scorer.aligned:
+        steps = sum(int((np.bincount(lines) > 1).sum()) for lines in (table.rows, table.columns))
+        limits.EXPLAINING.check(steps * (len(table.counts) if scorer.measure else table.n))
+    return Explanation(table, scorer)

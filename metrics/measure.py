@@ -55,6 +55,14 @@ class Measure:
             )
         if self.direction is not None:
             one_of("direction", self.direction, ("lower", "higher"))
+        try:
+            low, high = self.range
+            ordered = bool(low <= high)
+        except (TypeError, ValueError):
+            ordered = False
+        if not ordered:
+            raise InputError(f"range is a least and a greatest value, not {brief(self.range)}")
+        object.__setattr__(self, "range", (low, high))
         if self.best is ...:
             best = {"lower": 0, "higher": 1, None: None}[self.direction]
             object.__setattr__(self, "best", best)

@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from partlat.lattice import limits
 from partlat.lattice.errors import InputError, brief, some
+from partlat.lattice.lattices import Lattice
 from partlat.lattice.partition import Partition, PartitionLike, as_partitions
 
 
@@ -17,14 +19,13 @@ def with_names(given: Any) -> tuple[list[Hashable], list[PartitionLike]]:
     """
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
         raise InputError(f"expected several partitions, as a list or a dict, not {brief(given)}")
+    if isinstance(given, Lattice):
+        limits.CANDIDATES.check(given.size)
     pairs = list(given.items() if hasattr(given, "items") else enumerate(given))
     if not pairs:
         raise InputError("expected several partitions, and there are none")
     if isinstance(pairs[0][1], int | float | np.number):
-        raise InputError(
-            f"expected several partitions, but {brief(given)} holds the labels of one; "
-            "put it in a list"
-        )
+        raise InputError("expected several partitions, not the labels of one; put them in a list")
     names = [name for name, _ in pairs]
     if len(set(names)) < len(names):
         repeats = {name: None for i, name in enumerate(names) if name in names[:i]}
@@ -32,7 +33,7 @@ def with_names(given: Any) -> tuple[list[Hashable], list[PartitionLike]]:
     return names, [member for _, member in pairs]
 
 
-def aligned_to(first: Partition, name: Hashable, member: PartitionLike) -> Partition:
+def _aligned_to(first: Partition, name: Hashable, member: PartitionLike) -> Partition:
     """A member over the elements of ``first``, with its name in any complaint."""
     try:
         return as_partitions(first, member)[1]
@@ -48,5 +49,5 @@ def all_aligned(names: list[Hashable], members: list[PartitionLike]) -> list[Par
         # Only now is it worth finding out which one is at fault.
         first = Partition(members[0])
         for name, member in zip(names, members, strict=True):
-            aligned_to(first, name, member)
+            _aligned_to(first, name, member)
         raise

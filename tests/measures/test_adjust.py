@@ -138,5 +138,7 @@ def test_refusals():
         adjust("rand", by="chances")
     with pytest.raises(InputError, match="Measure of the table"):
         adjust(lambda a, b: 0)
+    with pytest.raises(InputError, match="least and a greatest"):
+        Measure("own", len, range=(1, 0))
     with pytest.raises(InputError, match="samples"):
         adjust("purity", samples=1)

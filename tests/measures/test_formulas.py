@@ -251,3 +251,9 @@ def test_labels_at_the_ends_of_their_type():
         labels = np.array([ends.min, ends.max, ends.max, ends.min, ends.max - 1], dtype=kind)
         assert score(labels, "ad|bc|e") == score(labels, labels) == 0
         assert Partition(labels) == Partition("14|23|5")
+
+
+def test_the_page_of_measures_is_current():
+    import make_measures
+
+    assert make_measures.PAGE.read_text(encoding="utf-8") == make_measures.page()

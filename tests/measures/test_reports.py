@@ -40,6 +40,8 @@ def test_a_comparison_leads_with_a_few_and_holds_the_rest():
     assert c.to_frame().loc["vi", "unit"] == "bits"
     with pytest.raises(KeyError, match="did you mean 'adjusted_rand'"):
         c["adjusted_rnd"]
+    with pytest.raises(KeyError, match="did you mean 'adjusted_rand'"):
+        c["ARI"]
     assert c.get("nothing") is None
 
 
@@ -108,6 +110,7 @@ def test_rank_takes_frames_and_arrays_and_matches_by_id():
         ({"ok": [0, 0, 1], "short": [0, 1]}, {}, "'short'.*3 and 2"),
         ([0, 0, 1], {}, "labels of one"),
         ([], {}, "none"),
+        (Lattice(30), {}, "too many"),
         ("ab|c", {}, "several"),
         (pd.DataFrame([[0, 0]] * 3, columns=["x", "x"]), {}, "called 'x'"),
         ([[0, 0, 1]], {"by": "cv_difference"}, "no better direction"),
