@@ -16,6 +16,7 @@ from partlat.viz.fonts import printable, text_width
 from partlat.viz.tex import tex_text
 
 _BAR = r"\,|\,"
+_GLUE = "\0"  # stands for a space that no line ends at; printable text never has one
 _SIZES_SHOWN = 10
 _LONGEST_NAME = 40  # characters
 
@@ -123,7 +124,14 @@ def line_words(line: Line, names: Mapping[Partition, str] | None = None) -> list
                 whole(piece.b) + Words(")", "$)$"),
             ]
         if isinstance(piece, Math):
-            return [Words(piece.text, f"${{}}{piece.latex}{{}}$")]
+            sign = Words(piece.text, f"${{}}{piece.latex}{{}}$")
+            # A line breaks before an operator, never after it.
+            is_operator = piece.text[:1] == piece.text[-1:] == " " and piece.text.strip()
+            return (
+                [Words(" "), Words(sign.text.strip() + _GLUE, sign.latex)]
+                if is_operator
+                else [sign]
+            )
         value = Words(piece.full(), f"${piece.full(latex=True)}$")
         return [value + _SPACE + Words.plain(piece.unit_name) if piece.unit_name else value]
 
@@ -133,7 +141,7 @@ def line_words(line: Line, names: Mapping[Partition, str] | None = None) -> list
             found[-1] += word
         else:
             found.append(word)
-    return found
+    return [Words(word.text.replace(_GLUE, " "), word.latex) for word in found]
 
 
 def wrapped(pieces: Iterable[Words], width: float, size: float, even: bool = True) -> list[Words]:

@@ -15,13 +15,14 @@ from partlat.viz.layout.curves import flattened
 from partlat.viz.layout.nodes import Faces
 from partlat.viz.layout.routing import MARGIN, Route, Router
 from partlat.viz.layout.styles import lit_width
-from partlat.viz.layout.weights import Line, label_places, label_size
+from partlat.viz.layout.edge_labels import Line, label_places, label_size
 from partlat.viz.scene import Scene
 from partlat.viz.words import Words, value_words
 
 Pair = tuple[int, int]  # the finer node first
 _ALL_ROUTED = 60  # nodes; past this, faint edges run straight, behind the nodes
 _MOST_LABELS = 200
+_SHORT = 12  # characters
 _LETTERS = "αβγδεζηθκλμνξπρστφχψω"
 
 
@@ -93,6 +94,10 @@ def body_of(
     lines: list[Line] = []
     looks: list[tuple[str, tuple[str, str]]] = []
     letters: dict[Quantity, Words] = {}
+    # Unless asked, lengths are exact only if all are short, since they are there to be compared.
+    given = [length for here in users.values() for length in here.values() if length is not None]
+    exact = all(0 < len(length.exact_form() or "") <= _SHORT for length in given)
+    exact = scene.edge_labels == "exact" if scene.edge_labels else exact
     for a, b in dict.fromkeys((*graph.edges, *users)):
         route, names, here = routes[a, b], (f"p{a}", f"p{b}"), users.get((a, b), {})
         curve = route.curve()
@@ -109,7 +114,7 @@ def body_of(
         # Among highlights, the weights of faded edges would only be clutter.
         if length is None and scene.edge_labels and (here or not users):
             length = scene.scorer.quantity(scene.scorer(graph.members[a], graph.members[b]))
-        words = None if length is None else value_words(length, scene.edge_labels != "decimal")
+        words = None if length is None else value_words(length, exact)
         if length is not None and manner.lettered and len(letters) < len(_LETTERS):
             letters.setdefault(length, Words.plain(_LETTERS[len(letters)]))
         words = words if length is None else letters.get(length, words)

@@ -63,8 +63,8 @@ def stacked(blocks: Sequence[Block], gap: float) -> Block:
     return whole
 
 
-def flowed(blocks: Sequence[Block], room: float) -> Block:
-    """Blocks side by side, on as many lines as they need."""
+def flowed(blocks: Sequence[Block], room: float, flush: bool = False) -> Block:
+    """Blocks side by side, on as many lines as they need, each centred or ``flush`` left."""
     lines: list[list[Block]] = [[]]
     for block in blocks:
         if lines[-1] and sum(one.width + _BETWEEN for one in lines[-1]) + block.width > room:
@@ -77,6 +77,8 @@ def flowed(blocks: Sequence[Block], room: float) -> Block:
             row.items += block.at(row.width + _BETWEEN, (block.height - row.height) / 2)
             row.width += _BETWEEN + block.width
         rows.append(row)
+    for row in rows if flush else ():
+        row.width = max(other.width for other in rows)
     return stacked(rows, _ROW - LINE_HEIGHT * SMALL)
 
 
@@ -99,7 +101,7 @@ def footing(scene: Scene, faces: Faces, body: Body, room: float) -> Block:
     entries = list(_entries(scene, body, text_room))
     if key.items and not entries:
         entries = [paragraph(line_words(("which dot is which element",)), "note", SMALL, room)]
-    parts = [flowed(entries, text_room)]
+    parts = [flowed(entries, text_room, flush=True)]
     text = stacked([*parts, paragraph(note, "note", SMALL, text_room)], 5)
     return flowed([block for block in (key, text) if block.items], room)
 

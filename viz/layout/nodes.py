@@ -59,6 +59,7 @@ class Faces:
         widths = np.array(
             [max((text_width(line.text, LABEL) for line in lines), default=0) for lines in labels]
         )
+        widths = np.maximum(widths, np.minimum(1.1 * widths - 4, widths + 5))  # air for long ones
         width, height = widths + 9, max(map(len, labels)) * LINE_HEIGHT * LABEL + 2 * _PAD
         corner, (across, down) = 7.0, glyphs.size
         if kind == "glyph" and not glyphs.is_bar:

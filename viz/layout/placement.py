@@ -89,8 +89,12 @@ def spread(rows: Rows, sizes: Floats, width: float, centred: Collection[int] = (
         x[row] = places * max(wide + GAP, min(room, (width - wide) / max(len(row) - 1, 1)))
         end = x[row[-1]]
         for middle in places[np.isin(row, list(centred)) & (abs(places) == 0.5)]:
-            if len(row) > 2 and end / (places[-1] + 0.5) >= wide + GAP:
+            step = min(2 * x[row[len(row) // 2]], (width - wide) / len(row))
+            # Along a long row the spacing can change unseen. A short one moves over as a whole.
+            if len(row) >= 10 and end / (places[-1] + 0.5) >= wide + GAP:
                 x[row] = np.interp(places, [places[0], middle, places[-1]], [-end, 0, end])
+            elif len(row) > 2 and step >= wide + GAP:
+                x[row] = (places - middle) * step
     return x
 
 

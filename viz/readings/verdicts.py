@@ -75,10 +75,10 @@ def _line(verdict: Verdict, left: Side, right: Side, setting: Setting) -> Readin
     total = sum_line([term.value for term in left.terms], scorer)
     if verdict.holds and is_loop:
         title = (*listed, f" form a closed line {under}")
-        highlights = [through(("a loop that is straight at every corner",), legs)]
+        highlights = [through(("a loop that is straight all the way round",), legs)]
     elif verdict.holds:
         title = (*listed, f" are collinear {under}")
-        highlights = [through((*total, ", the distance between the ends"), legs)]
+        highlights = [through(("end to end: ", *total), legs)]
     else:
         gap = scorer.quantity(difference(left.value, right.value, scorer.tol))
         title = (*listed, f" are not collinear {under}: the gap is ", *length_line(gap))
@@ -91,7 +91,8 @@ def _line(verdict: Verdict, left: Side, right: Side, setting: Setting) -> Readin
         if is_loop:
             title = (f"Not a closed line {under}: it has a corner at ", left.terms[0].b)
             rest = [leg for leg in legs if leg not in left.terms]
-            highlights.append(through(("the rest of the loop",), rest))
+            others = (Link(a, b) for leg in rest for a, b, _ in drawn[leg])
+            highlights.append(Highlight.along(("the rest of the loop",), others))
 
     question = ("Are ", *listed, " on a closed line?" if is_loop else " collinear?")
     stages = [Stage(question, (Highlight((), tuple(points)),))]

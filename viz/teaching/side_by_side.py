@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import Any
 
 from partlat.lattice.errors import InputError, brief, whole_number
+from partlat.metrics.working import line_text
 from partlat.viz.diagram import Diagram
 from partlat.viz.drawing import Drawing, Move
 from partlat.viz.layout.page import compose
 from partlat.viz.picture import Page
 from partlat.viz.request import read_size, scenes_of
+from partlat.viz.scene import Scene
 
-_GUTTER = 10.0
+_GUTTER = 18.0
 
 
 def panels(
@@ -41,6 +44,8 @@ def panels(
     scenes = scenes_of([diagram._request for diagram in given])
     if len({scene.theme for scene in scenes}) > 1:
         raise InputError("the diagrams have different themes; draw them all with one")
+    if len({scene.scorer.title for scene in scenes}) > 1:
+        scenes = list(map(_headed, scenes, given))
     whole = read_size(size)
     each = whole and (_share(whole[0], columns), whole[1] and _share(whole[1], rows))
     drawings: dict[int, Drawing] = {}
@@ -66,6 +71,13 @@ def panels(
         {},
     )
     return Page(page.with_parts(parts))
+
+
+def _headed(scene: Scene, diagram: Diagram) -> Scene:
+    """Put the metric first in a title that does not name it, since that is what panels compare."""
+    name = scene.scorer.title
+    named = diagram._request.title is not None or f"under {name}" in line_text(scene.title)
+    return scene if named else replace(scene, title=(f"{name}: ", *scene.title))
 
 
 def _share(length: float, count: int) -> float:

@@ -83,7 +83,9 @@ def geodesics(
     )
 )
 def collinear(
-    partitions: Annotated[list[str], typer.Argument(metavar="A B C...", help="Three or more.")],
+    partitions: Annotated[
+        list[str], typer.Argument(metavar="PARTITION", help="Three or more partitions.")
+    ],
     ordered: Annotated[bool, typer.Option("--ordered", help="Only in the order given.")] = False,
     closed: Annotated[bool, typer.Option("--closed", help="As a loop.")] = False,
     metric: MetricOption = "vi",

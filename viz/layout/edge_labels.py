@@ -14,6 +14,7 @@ from partlat.viz.words import Words
 
 # Shares of the way along a line, from its middle outward.
 _SHARES = 0.5 + np.array(sorted(np.linspace(-0.44, 0.44, 45), key=abs))
+_APART = np.array([0, 0, 8, 1.5])  # labels side by side must not read as one
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def label_places(lines: Sequence[Line], nodes: Floats, leeway: float) -> dict[in
     places: dict[int, Point] = {}
     taken = np.zeros((0, 4))
     for i in sorted(options, key=lambda i: len(options[i])):
-        boxes = options[i][~overlaps(padded(options[i], 1.5), taken).any(axis=1)]
+        boxes = options[i][~overlaps(options[i] + _APART, taken).any(axis=1)]
         if len(boxes):
             places[i] = (float(boxes[0, 0]), float(boxes[0, 1]))
             taken = np.vstack([taken, boxes[0]])

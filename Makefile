@@ -1,0 +1,62 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint lint-js test-slow test-lowest test-package bench docs generated snapshot notebooks
+
+demo: $(VENV)/.product  ## Install, and write figure.svg
+	$(BIN)/partlat draw abcd --geodesics 'ab|cd' 'ac|bd' -o figure.svg
+
+test: lint  ## Install, and run ruff, mypy and the tests
+	$(BIN)/pytest -q -n auto
+
+lint: $(VENV)/.test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+lint-js:  ## Lint and type-check the explorer's JavaScript; needs npm
+	npm install --no-package-lock --no-audit --no-fund
+	npm run check
+
+test-slow: $(VENV)/.test  ## The exhaustive checks
+	$(BIN)/pytest -q -n auto -m slow
+
+test-lowest: $(VENV)/.test  ## The tests, on the lowest versions that pyproject.toml allows
+	$(BIN)/uv venv -q --clear --python $(BIN)/python $(VENV)-lowest
+	$(BIN)/uv pip install -q --compile-bytecode --python $(VENV)-lowest --resolution lowest-direct -e '.[test]'
+	$(VENV)-lowest/bin/pytest -q -n auto
+
+test-package: $(VENV)/.test  ## Install from the wheel and from git, and run every command
+	$(BIN)/pytest -q -m package
+
+bench: $(VENV)/.bench  ## Each benchmark beside its peer; SUITE=lattice runs one suite
+	$(BIN)/python benchmarks/run.py $(SUITE)
+
+docs: $(VENV)/.test  ## Build the manual in site/
+	$(BIN)/mkdocs build --strict
+
+generated: $(VENV)/.test  ## Rebuild the gallery, the other pictures and the generated pages
+	for script in docs/make_*.py; do $(BIN)/python $$script || exit 1; done
+
+snapshot: $(VENV)/.test  ## Record the public signatures, after adding to them
+	$(BIN)/python docs/surface.py > tests/release/public_api.txt
+
+notebooks: $(VENV)/.test  ## Run the notebooks, and save their outputs
+	$(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False \
+		--ExecutePreprocessor.store_widget_state=False notebooks/*.ipynb
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.product: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e .
+	touch $@
+
+$(VENV)/.test: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e '.[test]'
+	touch $@
+
+$(VENV)/.bench: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e '.[test,bench]'
+	touch $@

@@ -1,0 +1,20 @@
+"""Rebuild the manual's pictures: run each page that shows some, and keep those that it saves."""
+
+import contextlib
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from examples import run_page
+
+DOCS = Path(__file__).resolve().parent
+
+if __name__ == "__main__":
+    for page in sorted(DOCS.glob("*.md")):
+        shown = re.findall(r"\]\(pictures/([^)]+)\)", page.read_text(encoding="utf-8"))
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            if shown:
+                run_page(page)
+            for name in filter(lambda name: Path(name).exists(), shown):
+                print(shutil.copyfile(name, DOCS / "pictures" / name))

@@ -1,0 +1,107 @@
+"""Write the pages that the code itself determines: the API, the command and the limits."""
+
+import dataclasses
+import inspect
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import surface
+
+from partlat.lattice import limits
+
+DOCS = Path(__file__).resolve().parent
+NOTE = "<!-- Written by make_reference.py; run `make generated` after a change. -->"
+
+
+def _prose(thing: object) -> str:
+    """A docstring without its examples, as Markdown."""
+    return (inspect.getdoc(thing) or "").split(">>>")[0].strip().replace("``", "`")
+
+
+def _cell(text: str) -> str:
+    pieces = " ".join(text.split()).split("`")
+    # Markdown dialects disagree on bars inside code in a table, but all take HTML.
+    escaped = [piece.replace("<", "&lt;").replace("|", "&#124;") for piece in pieces]
+    return "".join(
+        (f"<code>{escaped[k]}</code>" if "|" in piece else f"`{piece}`") if k % 2 else escaped[k]
+        for k, piece in enumerate(pieces)
+    )
+
+
+def api() -> Iterator[str]:
+    yield "# API\n"
+    yield "Each function is an attribute of `partlat`, and `help()` on it adds an example."
+    yield "The classes are those that you make or get back. Modules below `partlat` are not public.\n"
+    things = surface.objects()
+    yield "## Functions\n"
+    for name, thing in things.items():
+        if not inspect.isclass(thing):
+            call = surface.call_text(thing) if inspect.isfunction(thing) else ""
+            yield f"### {name}\n\n```text\n{name}{call}\n```\n\n{_prose(thing)}\n"
+    yield "## Classes\n"
+    for name in sorted(name for name in things if inspect.isclass(things[name])):
+        cls = things[name]
+        yield f"### {name}\n"
+        if surface.is_made_by_users(cls):
+            yield f"```text\n{name}{surface.call_text(cls)}\n```\n"
+        yield f"{_prose(cls)}\n"
+        rows, fields = [], []
+        for key, member in surface.members(cls).items():
+            function = surface.function_of(member)
+            if isinstance(member, dataclasses.Field) or not inspect.isfunction(function):
+                fields.append(f"`{key}`")
+            elif key[0] != "_":
+                is_method = function is member or isinstance(member, classmethod)
+                call = surface.call_text(function) if is_method else ""
+                documented = getattr(cls, key) if function.__doc__ is None else function
+                summary = _prose(documented).split("\n\n")[0]
+                rows.append(f"| {_cell(f'`{key}{call}`')} | {_cell(summary)} |")
+        yield from [f"Fields: {', '.join(fields)}.\n"] * bool(fields)
+        yield from ["| Member | |", "|---|---|", *rows, ""] * bool(rows)
+
+
+def command() -> Iterator[str]:
+    yield "# The command\n"
+    yield "Write a partition as `'ab|cd'`, or as `ab/cd`, which needs no quotes."
+    yield "`python -m partlat` is the same command."
+    yield "With `--json`, standard output holds strict JSON and nothing else;"
+    yield "counts above 2^53 are strings there. Messages and progress bars go to standard error.\n"
+    yield "| Exit status | Meaning |\n|---|---|\n| 0 | Done, or the claim holds |"
+    yield "| 1 | The claim is false |\n| 2 | Bad input, or a file that cannot be written |"
+    yield "| 130, 141 | Stopped by Ctrl-C, or by a closed pipe |\n"
+    for name, one in surface.commands().items():
+        yield f"## {name}\n\n{inspect.cleandoc(one.help).replace(chr(8), '')}\n"
+        examples = re.findall(r"^\s*(partlat .*)", one.epilog or "", re.MULTILINE)
+        yield "\n".join(["```sh", *examples, "```\n"])
+        yield "| Argument | |\n|---|---|"
+        for p in one.params:
+            is_option = p.opts[0].startswith("-")
+            names = ", ".join(p.opts + p.secondary_opts) if is_option else ""
+            usage = f"{names} {p.metavar or ('' if is_option else p.name.upper())}".strip()
+            default = f" Default: `{p.default}`." if is_option and p.default else ""
+            yield f"| {_cell(f'`{usage}`')} | {_cell((p.help or '') + default)} |"
+        yield ""
+
+
+def limits_page() -> Iterator[str]:
+    yield "# Limits\n"
+    yield "Work past a limit raises `TooLargeError` before it allocates anything large."
+    yield "Label vectors are limited by memory alone."
+    yield "The full lattice has 203 partitions at n = 6, 877 at 7, 4,140"
+    yield "at 8, 21,147 at 9, 115,975 at 10, 678,570 at 11 and 4,213,597 at 12.\n"
+    yield "| Work | Up to | Past it |\n|---|---|---|"
+    for limit in (one for one in vars(limits).values() if isinstance(one, limits.Limit)):
+        work = limit.work[0].upper() + limit.work[1:]
+        yield f"| {_cell(work)} | {limit.most:,} {limit.unit} | {_cell(limit.advice)} |"
+
+
+def pages() -> dict[Path, str]:
+    """Each page's file and text."""
+    made = {"api.md": api(), "command.md": command(), "limits.md": limits_page()}
+    return {DOCS / name: "\n".join([NOTE, *lines]).strip() + "\n" for name, lines in made.items()}
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8")

@@ -1,0 +1,92 @@
+"""The public surface: the exports, the classes that they return, and the command's options."""
+
+import dataclasses
+import functools
+import inspect
+import re
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import typer.main
+
+import partlat
+from partlat.cli.app import app
+
+_OPERATORS = ["__and__", "__or__", "__le__", "__len__", "__iter__", "__getitem__", "__bool__"]
+
+
+def _is_ours(thing: Any) -> bool:
+    return getattr(thing, "__module__", "").startswith("partlat.")
+
+
+def function_of(member: Any) -> Any:
+    """The function behind a property or a class method, or else the member itself."""
+    if isinstance(member, functools.cached_property):
+        return member.func
+    return getattr(member, "fget", getattr(member, "__func__", member))
+
+
+def members(cls: type) -> dict[str, Any]:
+    """A class's public attributes, with those that it inherits from our own classes."""
+    found: dict[str, Any] = {}
+    for base in filter(_is_ours, reversed(cls.__mro__)):
+        if dataclasses.is_dataclass(base):
+            found |= {field.name: field for field in dataclasses.fields(base)}
+        found |= vars(base)
+    return {k: v for k, v in sorted(found.items()) if k[0] != "_" or k in _OPERATORS}
+
+
+def call_text(function: Any) -> str:
+    """A signature without its annotations."""
+    kept = [
+        parameter.replace(annotation=parameter.empty)
+        for parameter in inspect.signature(function).parameters.values()
+        if parameter.name not in ("self", "cls")
+    ]
+    return str(inspect.Signature(kept))
+
+
+def objects() -> dict[str, Any]:
+    """Each export by name, and then each class that a public function or attribute hands out."""
+    found = {name: getattr(partlat, name) for name in sorted(partlat.__all__, key=str.casefold)}
+    queue = [thing for thing in found.values() if inspect.isclass(thing) or callable(thing)]
+    for thing in queue:
+        for part in members(thing).values() if inspect.isclass(thing) else [thing]:
+            returned = getattr(function_of(part), "__annotations__", {}).get("return", "")
+            home = getattr(function_of(part), "__module__", thing.__module__)
+            for word in re.findall(r"\w+", str(getattr(part, "type", returned))):
+                cls = getattr(sys.modules[home], word, None)
+                if inspect.isclass(cls) and _is_ours(cls) and word not in found:
+                    found[word] = cls
+                    queue.append(cls)
+    return found
+
+
+def is_made_by_users(cls: type) -> bool:
+    """Whether a class is called directly. Results are only ever returned."""
+    return cls.__name__ in ("Partition", "Lattice", "Measure", "Axiom")
+
+
+def commands() -> dict[str, Any]:
+    """The subcommands, by name."""
+    return dict(sorted(typer.main.get_command(app).commands.items()))
+
+
+def signatures() -> Iterator[str]:
+    """A line for everything that a user's program or script can rely on."""
+    for name, thing in objects().items():
+        if not inspect.isclass(thing):
+            yield name + (call_text(thing) if inspect.isfunction(thing) else "")
+            continue
+        yield f"class {name}{call_text(thing) if is_made_by_users(thing) else ''}"
+        for key, member in members(thing).items():
+            is_method = inspect.isfunction(member) or isinstance(member, classmethod)
+            yield f"{name}.{key}{call_text(function_of(member)) if is_method else ''}"
+    for name, command in commands().items():
+        for parameter in command.params:
+            yield f"partlat {name} {' '.join(parameter.opts + parameter.secondary_opts)}"
+
+
+if __name__ == "__main__":
+    print(*signatures(), sep="\n")

@@ -1,0 +1,35 @@
+site_name: partlat
+site_description: Explore the lattice of set partitions
+theme:
+  name: readthedocs
+  highlightjs: false # it would come from a CDN
+exclude_docs: |
+  *.py
+  __pycache__/
+validation:
+  omitted_files: warn
+  anchors: warn
+nav:
+  - Home: index.md
+  - Learn:
+      - tutorial.md
+      - ideas.md
+      - gallery.md
+      - coming-from.md
+  - Use:
+      - partitions.md
+      - geometry.md
+      - pictures.md
+      - explorer.md
+      - comparing.md
+      - files.md
+      - axioms.md
+      - claims.md
+      - parallel.md
+  - Look up:
+      - measures.md
+      - command.md
+      - api.md
+      - limits.md
+      - benchmarks.md
+      - architecture.md
