@@ -82,6 +82,7 @@ def on_dask(client):
         yield client
 
 
+@pytest.mark.slow
 def test_on_dask(on_dask, tmp_path):
     assert_as_serial(None)
     assert_in_order_and_stoppable(None, tmp_path)
@@ -112,7 +113,7 @@ def test_each_dask_worker_gets_the_data_once(on_dask, tmp_path):
     assert not any(on_dask.run(lambda: len(cluster._HELD)).values())
 
 
-@pytest.mark.parametrize("job", ["pairwise", "check"])
+@pytest.mark.parametrize("job", ["pairwise", pytest.param("check", marks=pytest.mark.slow)])
 def test_a_dask_worker_may_die(on_dask, tmp_path, job):
     workers = set(on_dask.run(os.getpid).values())
     calls = []
