@@ -36,6 +36,8 @@ def aligned(
                 f"{len(other):,}. They are matched by position"
                 + ("" if without.ids else f", since {without.file} has no ids")
                 + ", so each needs one label for every element"
+                + ". Check the longer for a header, such as the 0 that pandas writes"
+                * (abs(len(first) - len(other)) == 1)
             )
     in_blocks = any(source.options.format == "blocks" for source in sources)
     notes.append("matched the files by position" + ", taking members in sorted order" * in_blocks)

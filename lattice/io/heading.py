@@ -183,8 +183,13 @@ def _first_row(sheet: Sheet, width: int, usual: int, options: Options) -> tuple[
 
 def _counts_up(top: list[str], below: Ints, words: Sequence[str]) -> bool:
     """Whether a row is 0, 1, 2…, which is how pandas heads columns that have no names."""
-    numbered = len(top) > 2 and top == list(map(str, range(len(top))))
-    return numbered and len(below) > 0 and "0" in map(words.__getitem__, below[:, 0].tolist())
+    if top != list(map(str, range(len(top)))) or not len(below):
+        return False
+    zero_recurs = "0" in map(words.__getitem__, below[:, 0].tolist())
+    if len(top) > 2:
+        return zero_recurs  # or else it is the first of the ids
+    # One or two such labels are common, so they stand out only as the sole singleton.
+    return not zero_recurs and len(below) >= 20 and not _has_singleton(below[:, 0])
 
 
 def _best_header(sheet: Sheet, roles: list[Role], width: int, options: Options) -> int:

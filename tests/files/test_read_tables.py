@@ -164,6 +164,7 @@ def test_headers_and_ids_are_found(tmp_path, text, expected):
         ),
         ("Results\nfoo bar\na x\nb y\na x\nb x\n", "separator", "space", None),
         ("x\n" + "a\nb\n" * 3, "header", True, {"x": by_position("a b " * 3)}),
+        ("0\n" + "1\n2\n" * 10, "header", True, {"0": by_position("1 2 " * 10)}),
         ("0,1,2\n0,0,0\n0,1,1\n", "header", True, None),
         ("id,k\na,1\n#b,1\nc,2\n", "comments", True, {"k": {"a": "1", "c": "2"}}),
         ("id,k\na,1\n#b,1\nc,2\n", "comments", False, {"k": {"a": "1", "#b": "1", "c": "2"}}),
