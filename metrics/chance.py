@@ -32,6 +32,9 @@ class Estimate:
     """An adjusted value, with its standard error, which is 0 unless shuffles were sampled.
 
     ``method`` is "closed form", "every table" or "sampling".
+
+    >>> adjust("purity").estimate("abc|def", "ab|cd|ef").method
+    'every table'
     """
 
     value: float
@@ -148,7 +151,11 @@ def _mean(
 
 @dataclass(frozen=True, repr=False)
 class Adjusted(Measure):
-    """A Measure made by ``adjust``, which can also say how sure its value is."""
+    """A Measure made by ``adjust``, which can also say how sure its value is.
+
+    >>> adjust("jaccard")
+    <Measure jaccard_by_chance: (jaccard − E[jaccard])/(best − E[jaccard])>
+    """
 
     def estimate(self, a: PartitionLike, b: PartitionLike) -> Estimate:
         """The value for two partitions, with its standard error and how it was found.

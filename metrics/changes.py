@@ -149,7 +149,12 @@ class Steps:
 
 @dataclass(frozen=True, repr=False, slots=True)
 class Change:
-    """The "split" of one of the reference's blocks, or the "merge" that makes a candidate's."""
+    """The "split" of one of the reference's blocks, or the "merge" that makes a candidate's.
+
+    >>> import partlat
+    >>> partlat.explain("ab|cd", "abc|d").merges[0].parts
+    (('ab', 2), ('cd', 1))
+    """
 
     kind: str
     cost: float
@@ -192,7 +197,12 @@ class Change:
 
 @dataclass(frozen=True, repr=False, slots=True)
 class ClassRow:
-    """What became of one of the reference's blocks: the cluster that holds most of it."""
+    """What became of one of the reference's blocks: the cluster that holds most of it.
+
+    >>> import partlat
+    >>> partlat.explain("ab|cd", "abc|d").classes[0]
+    <ClassRow: ab in abc, recall 1.000, precision 0.667>
+    """
 
     _steps: Steps
     _cell: int

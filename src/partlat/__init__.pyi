@@ -12,8 +12,13 @@ from .metrics.axioms.solution import Solution as Solution
 from .metrics.axioms.solving import solve as solve
 from .metrics.axioms.sources import claims as claims
 from .metrics.axioms.tabulation import properties as properties
+from .metrics.chance import Adjusted as Adjusted
+from .metrics.chance import Estimate as Estimate
 from .metrics.chance import adjust as adjust
+from .metrics.changes import Change as Change
+from .metrics.changes import ClassRow as ClassRow
 from .metrics.comparison import Comparison as Comparison
+from .metrics.comparison import PairCounts as PairCounts
 from .metrics.comparison import compare as compare
 from .metrics.crosstab import Contingency as Contingency
 from .metrics.crosstab import contingency as contingency
