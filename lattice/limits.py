@@ -58,6 +58,12 @@ LINKED_CELLS = Limit(
     "cells in one connected part of the table",
     "Use `join_paths` or `explain`, which take any size",
 )
+ROW_SPLITS = Limit(
+    "counting geodesics, where rows with proportional cells must be told apart",
+    60_000,
+    "ways to split the rows of one connected part",
+    "Use `mirkin`, `join_paths` or `explain`",
+)
 PATH_STEPS = Limit("counting paths", 20_000, "steps", "Use `score` or `explain`")
 LISTING = Limit(
     "a list of the partitions between two",

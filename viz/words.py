@@ -114,7 +114,7 @@ def line_words(line: Line, names: Mapping[Partition, str] | None = None) -> list
 
     def pieces(piece: Piece) -> list[Words]:
         if isinstance(piece, str):
-            return [Words.plain(word) for word in re.findall(r"\S+ ?| ", piece)]
+            return [Words.plain(word) for word in re.findall(r"\S+(?: [=≤] \S+)? ?| ", piece)]
         if isinstance(piece, Partition):
             return [whole(piece)]
         if isinstance(piece, Distance):

@@ -115,6 +115,8 @@ class CellRoutes(Routes[State]):
             entry = (int(self._rows[cell]), self._column_of[cell], self._size_of[cell])
             parts[int(table.parts[cell])].append(entry)
         problems = Counter(self._rows_of(cells) for cells in parts.values())
+        for rows in problems:
+            limits.ROW_SPLITS.check(_ways_to_split(rows))
         counter = _Counter()
         ways = [counter.connected(rows) for rows in problems.elements()]
         return sum(_shuffled(ways).values())
@@ -154,6 +156,12 @@ def _top_is_between(scorer: Scorer) -> bool:
 def _at_least_interval(lengths: Ints) -> int:
     """The size of the interval below blocks of these many cells, capped where it is huge."""
     return math.prod(ALL.size(min(length, 20)) for length in np.sort(lengths)[-40:].tolist())
+
+
+def _ways_to_split(rows: tuple[Row, ...]) -> int:
+    """The ways to split some rows, with equal rows interchangeable. Counting visits each."""
+    kinds = Counter(rows).items() if len(rows) > 1 else ()
+    return math.prod(math.comb(ALL.size(row[0].bit_count()) + k - 1, k) for row, k in kinds)
 
 
 def _restricted(row: Row, mask: int) -> Row:

@@ -31,8 +31,6 @@ class PathFamily(Result):
     start: Partition
     end: Partition
     within: Lattice | None
-    count: int
-    """The number of paths."""
     _distance: Number
     _routes: Routes[Any] = field(compare=False)
 
@@ -41,6 +39,28 @@ class PathFamily(Result):
             Path.along(list(map(self._routes.partition, walk)), self._scorer)
             for walk in self._routes.walks()
         )
+
+    @cached_property
+    def count(self) -> int:
+        """The number of paths, found without listing them."""
+        return self._counted()
+
+    @abstractmethod
+    def _counted(self) -> int: ...
+
+    @cached_property
+    def _known_count(self) -> int | None:
+        """``count``, unless it is past a limit. The length and the paths are still there."""
+        try:
+            return self.count
+        except TooLargeError:
+            return None
+
+    def _many(self, noun: str) -> str:
+        """The count with its noun, to start a sentence."""
+        if self._known_count is None:
+            return f"Too many {noun}s to count"
+        return plural(self.count, noun).replace("about", "About")
 
     @cached_property
     def partitions(self) -> tuple[Partition, ...]:
@@ -66,8 +86,9 @@ class PathFamily(Result):
         if len(self.start & self.end) * 2 - len(self.start) - len(self.end) <= _PRINTED_STEPS:
             for shown, walk in enumerate(itertools.islice(self._routes.walks(), most), 1):
                 yield (INDENT, f"{shown}. ", *joined(map(self._routes.partition, walk), ARROW))
-        if 0 < shown < self.count:
-            yield (INDENT, f"… and {count_text(self.count - shown)} more")
+        if shown and shown != self._known_count:
+            rest = "" if self._known_count is None else f"{count_text(self.count - shown)} "
+            yield (INDENT, f"… and {rest}more")
 
     def _distance_line(self) -> Line:
         term = Distance(self.start, self.end, self._distance)
@@ -75,8 +96,8 @@ class PathFamily(Result):
 
     def _data(self) -> dict[str, Any]:
         distance = self._scorer.quantity(self._distance)
-        own = {"start": self.start, "end": self.end, "count": self.count, "distance": distance}
-        return {**own, **super()._data()}
+        own = {"start": self.start, "end": self.end, "count": self._known_count}
+        return {**own, "distance": distance, **super()._data()}
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,6 +110,10 @@ class Geodesics(PathFamily):
     """
 
     _length: Number
+
+    def _counted(self) -> int:
+        assert isinstance(self._routes, CellRoutes | SearchedRoutes)
+        return self._routes.count()
 
     @property
     def length(self) -> float:
@@ -108,7 +133,7 @@ class Geodesics(PathFamily):
         ]
         return (
             (
-                f"{plural(self.count, 'geodesic')} from ",
+                f"{self._many('geodesic')} from ",
                 *joined((self.start, self.end), " to "),
                 f" under {scorer.title}, with ties decided {self.precision.phrase}",
             ),
@@ -132,6 +157,11 @@ class JoinPaths(PathFamily):
     via: Partition
     """The common refinement, where every path turns."""
 
+    def _counted(self) -> int:
+        lattice = self.within or lattice_of(self.start)
+        down, up = (lattice.interval(self.via, end) for end in (self.start, self.end))
+        return down.count_chains() * up.count_chains()
+
     @cached_property
     def shortest(self) -> int:
         """How many of the paths are geodesics."""
@@ -152,7 +182,7 @@ class JoinPaths(PathFamily):
     def _headline(self) -> tuple[Line, ...]:
         ends = joined((self.start, self.end), " to ")
         lines: list[Line] = [
-            (f"{plural(self.count, 'join path')} from ", *ends, ", by way of ", self.via),
+            (f"{self._many('join path')} from ", *ends, ", by way of ", self.via),
             (INDENT, f"under {self._scorer.title}, ", *self._distance_line()),
         ]
         if (shortest := self._known_shortest()) is not None:
@@ -189,11 +219,9 @@ def geodesics(
     if scorer.aligned and holds_all_between(within):
         cells = CellRoutes(a, b, scorer)
         precision = precision_of([distance])
-        return Geodesics(scorer, precision, a, b, within, cells.count(), distance, cells, distance)
+        return Geodesics(scorer, precision, a, b, within, distance, cells, distance)
     found = SearchedRoutes(within or lattice_of(a), a, b, scorer)
-    return Geodesics(
-        scorer, found.precision, a, b, within, found.count, distance, found, found.length
-    )
+    return Geodesics(scorer, found.precision, a, b, within, distance, found, found.length)
 
 
 def join_paths(
@@ -217,10 +245,7 @@ def join_paths(
     via, distance = a & b, scorer(a, b)
     if within is not None and within._noncrossing:
         routes = _NonCrossingRoutes(routes, within)
-    down, up = ((within or lattice_of(a)).interval(via, end).count_chains() for end in (a, b))
-    return JoinPaths(
-        scorer, precision_of([distance]), a, b, within, down * up, distance, routes, via
-    )
+    return JoinPaths(scorer, precision_of([distance]), a, b, within, distance, routes, via)
 
 
 class _NonCrossingRoutes(Routes[Any]):

@@ -72,7 +72,7 @@ class SearchedRoutes(Routes[int]):
             for before in earlier[node] if node in ways else ():
                 self._onward.setdefault(before, []).append(node)
                 ways[before] = ways.get(before, 0) + ways[node]
-        self.count = ways[self.start]
+        self._count = ways[self.start]
 
     def _candidate_arcs(self, places: Ints, values: list[Number], tol: float) -> Ints:
         """Rows (from, to, place of the weight) that include every arc of every geodesic."""
@@ -94,6 +94,10 @@ class SearchedRoutes(Routes[int]):
         return np.vstack(
             [np.column_stack([arcs[k], places[k]]) for arcs, k in zip(both_ways, kept, strict=True)]
         )
+
+    def count(self) -> int:
+        """The number of geodesics."""
+        return self._count
 
     def successors(self, node: int) -> Iterator[int]:
         return iter(sorted(self._onward[node]))

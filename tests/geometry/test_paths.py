@@ -144,7 +144,7 @@ def test_huge_counts_are_abbreviated_in_print_and_strings_in_json():
     points = np.arange(4000)
     found = partlat.geodesics(points // 2, points)
     assert found.count == math.factorial(2000)
-    assert "about 3.316e5735 geodesics" in str(found)
+    assert "About 3.316e5735 geodesics" in str(found)
     assert found.to_dict()["count"].startswith("331627509245")
     with pytest.raises(TooLargeError):
         found.partitions  # noqa: B018
@@ -167,3 +167,15 @@ def test_results_pickle(metric):
     ):
         copy = pickle.loads(pickle.dumps(result))
         assert (copy, str(copy)) == (result, str(result))
+
+
+def test_geodesics_too_many_to_count_still_have_a_length_and_paths():
+    a, b = np.arange(3600) % 6, np.arange(3600) // 600
+    found = partlat.geodesics(a, b)
+    assert found.exact_length == 2 * sympy.log(2) + 2 * sympy.log(3)
+    assert next(iter(found)).exact_length == found.exact_length
+    assert str(found).startswith("Too many geodesics to count")
+    assert found.to_dict()["count"] is None
+    assert len(partlat.draw(found).nodes) == 3
+    with pytest.raises(partlat.TooLargeError, match="36 cells"):
+        found.count  # noqa: B018

@@ -12,10 +12,10 @@ from partlat.lattice.arrays import Floats
 from partlat.metrics.numbers.quantity import Quantity
 from partlat.viz.drawing import Box, Edge, Item, Node, Stroke
 from partlat.viz.layout.curves import flattened
+from partlat.viz.layout.edge_labels import Line, label_places, label_size
 from partlat.viz.layout.nodes import Faces
 from partlat.viz.layout.routing import MARGIN, Route, Router
 from partlat.viz.layout.styles import lit_width
-from partlat.viz.layout.edge_labels import Line, label_places, label_size
 from partlat.viz.scene import Scene
 from partlat.viz.words import Words, value_words
 

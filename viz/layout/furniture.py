@@ -117,7 +117,9 @@ def _entries(scene: Scene, body: Body, room: float) -> Iterator[Block]:
         return Block(width + 6 + text.width, text.height, [sample, *text.at(width + 6, 0)])
 
     for number, highlight in enumerate(scene.highlights, 1):
-        if highlight.label:
+        if highlight.label and not highlight.nodes:  # it is about another lattice
+            yield paragraph(line_words(highlight.label), "legend", SMALL, room, centred=False)
+        elif highlight.label:
             style = f"highlight {number}" + " node" * (not highlight.links)
             yield entry(style, bool(highlight.links), line_words(highlight.label, scene.names))
     number, named = 1, set[Partition]()

@@ -32,20 +32,17 @@ def _family(family: PathFamily, setting: Setting) -> Reading:
     a, b, scorer, routes = family.start, family.end, family._scorer, family._routes
     ends, via = joined((a, b), " to "), a & b
     title: Line
-
-    def counted(noun: str) -> str:
-        return plural(family.count, noun).replace("about", "About")
-
+    several = family._known_count != 1
     if isinstance(family, Geodesics):
         noun, length = "geodesic", scorer.quantity(family._length)
-        each = ", each " if family.count > 1 else ", "
-        title = (f"{counted(noun)} from ", *ends, each, *length_line(length), " long")
-        label: Line = (f"{noun}{'s' * (family.count > 1)} under {scorer.title}, of length ", length)
+        each = ", each " if several else ", "
+        title = (f"{family._many(noun)} from ", *ends, each, *length_line(length), " long")
+        label: Line = (f"{noun}{'s' * several} under {scorer.title}, of length ", length)
     else:
         noun = "join path"
-        title = (f"{counted(noun)} from ", *ends)
+        title = (f"{family._many(noun)} from ", *ends)
         title += (", by way of ", via) if a.n <= 8 and via not in (a, b) else ()
-        label = (f"{noun}{'s' * (family.count > 1)}: splits, and then merges",)
+        label = (f"{noun}{'s' * several}: splits, and then merges",)
 
     most = limits.DRAWING.most if setting.whole else FOCUS_NODES
     steps = 2 * len(via) - len(a) - len(b)
