@@ -99,8 +99,10 @@ def test_a_full_disk_leaves_the_old_file_whole(command, tmp_path, line):
 def test_a_read_only_folder_is_one_message(tmp_path):
     # The superuser may write anywhere, so once all is loaded the process gives that up.
     code = (
-        "import os, partlat; from partlat.cli.app import main\n"
-        "partlat.draw('ab')._repr_svg_(); os.getuid() or os.setuid(65534); main()"
+        "import contextlib, os, tempfile; from partlat.cli.app import app, main\n"
+        "with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(None):\n"
+        "    app(['draw', 'ab', '-o', folder + '/f.svg'], standalone_mode=False)\n"
+        "os.getuid() or os.setuid(65534); main()"
     )
     tmp_path.chmod(0o555)
     line = [sys.executable, "-c", code, "draw", "ab", "-o", "f.svg"]
