@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from partlat.lattice.partition import Partition
@@ -56,6 +56,7 @@ class Verdict(Result):
     _right: Side | None = None
     # The witness as a line, for pictures: each leg in order, and back to the start if it is a loop.
     _legs: tuple[Distance, ...] = ()
+    _in_any_order: bool = field(default=False, kw_only=True)
 
     def __bool__(self) -> bool:
         return self.holds

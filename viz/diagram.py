@@ -11,9 +11,9 @@ from typing import Any
 from partlat.lattice.io.saving import PathLike, write_file
 from partlat.metrics.scorer import MeasureLike
 from partlat.viz.drawing import Drawing
-from partlat.viz.layout.page import compose
+from partlat.viz.layout.page import CannotFitError, compose
 from partlat.viz.picture import Picture
-from partlat.viz.render.formats import DPI, FORMATS, suffix_of
+from partlat.viz.render.formats import FORMATS, suffix_of
 from partlat.viz.request import Request, read_size, scenes_of, split_arguments
 from partlat.viz.teaching.slides import Slides
 
@@ -30,7 +30,18 @@ class Diagram(Picture):
         self._request = request
         (self._scene,) = scenes_of([request])
         if request.size is not None:
-            self._drawing  # noqa: B018 (a size that is too small is refused here, not at the save)
+            self._fit()
+
+    def _fit(self) -> None:
+        """Refuse a size that is too small at once, unless leaving out the lattice will do."""
+        try:
+            self._drawing  # noqa: B018
+        except CannotFitError:
+            request = self._request
+            if request.focus is not None or not request.results or not self._scene.graph.whole:
+                raise
+            (self._scene,) = scenes_of([replace(request, focus=True)])
+            self._drawing  # noqa: B018
 
     @cached_property
     def _drawing(self) -> Drawing:
@@ -53,7 +64,7 @@ class Diagram(Picture):
         """
         return Slides(self._scene, self._request.size)
 
-    def save(self, path: PathLike, *, dpi: float = DPI) -> Path:
+    def save(self, path: PathLike, *, dpi: float | None = None) -> Path:
         """Write the format that the suffix names. If that fails, an old file stays as it was.
 
         The formats are .svg, .pdf, .png (at ``dpi``), .tex (a whole document), .tikz (to input),

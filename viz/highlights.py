@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from partlat.lattice.errors import count_text, plural
 from partlat.lattice.lattices import Lattice
 from partlat.lattice.partition import Partition
 from partlat.metrics.numbers.quantity import Quantity
@@ -62,8 +63,8 @@ class Reading:
     context: tuple[Partition, ...] = ()
     """Partitions worth showing, without highlight, when the lattice is left out."""
     names: Mapping[Partition, str] = field(default_factory=dict)
-    omitted: str = ""
-    """What part of the answer itself is not drawn."""
+    note: str = ""
+    """A sentence for under the legend, such as what part of the answer is not drawn."""
     scorer: Scorer | None = None
     within: Lattice | None = None
 
@@ -72,6 +73,11 @@ class Reading:
         """Every partition that must be in the picture."""
         lit = (node for highlight in self.highlights for node in highlight.nodes)
         return list(dict.fromkeys((*self.anchors, *lit)))
+
+
+def legs_label(down: int, up: int) -> Line:
+    """The legend of a join path that is drawn as its two legs."""
+    return (f"{plural(down, 'edge')} down, then {count_text(up)} up",)
 
 
 def is_cover(a: Partition, b: Partition) -> bool:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from partlat.lattice.io.saving import PathLike, write_files
 from partlat.viz.drawing import POINTS_PER_INCH, Drawing, Edge, Node
-from partlat.viz.render.formats import DPI, Pages, files_for, suffix_of
+from partlat.viz.render.formats import Pages, files_for, suffix_of
 from partlat.viz.render.svg import svg
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Picture(ABC):
         """The title, as plain text."""
         return self._drawing.title
 
-    def save(self, path: PathLike, *, dpi: float = DPI) -> Path:
+    def save(self, path: PathLike, *, dpi: float | None = None) -> Path:
         """Write a .svg, .pdf, .png (at ``dpi``), .tex, .tikz or .dot file, whole or not at all."""
         suffix_of(path)
         write_files(files_for(path, Pages([self._drawing], dpi)))

@@ -12,16 +12,17 @@ import numpy as np
 from partlat.lattice import limits
 from partlat.lattice.errors import InputError, brief, one_of, plural
 from partlat.lattice.lattices import Lattice, as_lattice, lattice_of
-from partlat.lattice.partition import SPELLED_OUT, Partition, as_partitions
+from partlat.lattice.partition import Partition, as_partitions
 from partlat.metrics.geometry.walk import Path
 from partlat.metrics.scorer import MeasureLike, Scorer, as_metric
-from partlat.metrics.working import Line, Worked, joined
+from partlat.metrics.working import Line, Worked, joined, line_text
 from partlat.viz.drawing import POINTS_PER_INCH
 from partlat.viz.highlights import Reading, is_cover
 from partlat.viz.layout.page import Size
 from partlat.viz.readings.reader import Clusterings, Setting, reading_of, scorer_of
 from partlat.viz.scene import EDGE_LABELS, HEIGHTS, NODE_KINDS, Graph, Scene
 from partlat.viz.theme import theme_named
+from partlat.viz.words import elements_line
 
 READABLE = 52  # partitions: the whole lattice of five elements
 SIZES = {"column": (3.4, None), "page": (6.5, None), "slide": (13.333, 7.5)}
@@ -74,6 +75,12 @@ class Request:
                 named = replace(first, label=(str(label), *rest))
                 reading = replace(reading, highlights=(named, *others))
             readings.append(reading)
+        if len({reading.anchors for reading in readings}) > 1:
+            # The title cannot state them all, so the legend says what each is about.
+            for k, (reading, (_, label)) in enumerate(zip(readings, self.results, strict=True)):
+                if label is None and len(reading.highlights) == 1 and reading.scorer:
+                    stated = replace(reading.highlights[0], label=reading.title)
+                    readings[k] = replace(reading, highlights=(stated,))
         return readings
 
     def read(self) -> tuple[Lattice, bool, list[Reading]]:
@@ -86,6 +93,8 @@ class Request:
         whole = not self.focus
         if self.focus is None and self.results:
             most = READABLE if self.lattice is None else limits.EXPLORER.most
+            if self.lattice is None and readings and any(r.context for r in readings):
+                most = 15  # a few clusterings have a small diagram of their own
             whole = not (lattice._is_full and lattice.n > 6) and lattice.size <= most
         if whole:
             limits.DRAWING.check(lattice.size)
@@ -145,13 +154,15 @@ def _title(request: Request, lattice: Lattice, readings: Sequence[Reading]) -> L
     if request.title is not None:
         return (" ".join(str(request.title).split()),)
     if len(readings) == 1 or (readings and all(r.anchors == readings[0].anchors for r in readings)):
-        return readings[0].title
+        title, own = readings[0].title, readings[0].scorer
+        # Heights or weights under another metric must not be taken for the result's.
+        mixed = own and own.title != request.scorer.title and own.title not in line_text(title)
+        return (*title, f" under {own.title}") if own and mixed else title
     kind = "non-crossing partition" if lattice._noncrossing else "partition"
     counted = plural(lattice.size, kind) if not readings else f"{kind}s"
     if len(lattice.bottom) < lattice.n or len(lattice.top) > 1:
         return (f"The {counted} from ", *joined((lattice.bottom, lattice.top), " up to "))
-    of = (lattice.top,) if lattice.n <= min(SPELLED_OUT, 12) else (plural(lattice.n, "element"),)
-    return (f"The {counted} of ", *of)
+    return (f"The {counted} of ", *elements_line(lattice))
 
 
 def split_arguments(first: Any, others: Sequence[Any]) -> tuple[Lattice | None, list[Any]]:
@@ -160,9 +171,15 @@ def split_arguments(first: Any, others: Sequence[Any]) -> tuple[Lattice | None, 
         return None, [first, *others]
     if isinstance(first, Partition) or _is_notation(first) or _has_repeats(first):
         if others and not any(isinstance(other, Worked) for other in others):
-            return None, [Clusterings((first, *others))]
+            return None, [Clusterings((first, *others), _names_of((first, *others)))]
         return None, [Partition(first), *others]
     return as_lattice(first), list(others)
+
+
+def _names_of(given: Sequence[Any]) -> tuple[str, ...]:
+    """The names of some pandas Series, if each has its own."""
+    names = tuple(getattr(one, "name", None) for one in given)
+    return () if None in names or len(set(names)) < len(names) else tuple(map(str, names))
 
 
 def _is_notation(given: Any) -> bool:

@@ -112,8 +112,8 @@ class Scene:
 
     @property
     def notes(self) -> list[str]:
-        """What the picture leaves out."""
-        notes = (*(reading.omitted for reading in self.readings), self.graph.left_out)
+        """What the picture leaves out, and what else a reader needs."""
+        notes = (*(reading.note for reading in self.readings), self.graph.left_out)
         return [note for note in dict.fromkeys(notes) if note]
 
     @property

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from partlat.lattice.errors import count_text
+from partlat.lattice.errors import count_text, plural
+from partlat.lattice.lattices import Lattice
 from partlat.lattice.partition import SPELLED_OUT, Partition
 from partlat.metrics.numbers.quantity import Quantity
 from partlat.metrics.working import Distance, Line, Math, Piece
@@ -83,7 +84,7 @@ def partition_words(partition: Partition) -> list[Words]:
         sizes = sorted(partition.sizes.tolist(), reverse=True)
         shown = sizes if len(sizes) <= _SIZES_SHOWN else sizes[: _SIZES_SHOWN - 4]
         pieces = [Words.plain(count_text(size)) for size in shown]
-        pieces += [Words.plain(f"{len(sizes) - len(shown):,} more")] * (shown is not sizes)
+        pieces += [Words.plain(f"… ({len(sizes):,} blocks)")] * (shown is not sizes)
         return [piece + Words(" | ", f"${_BAR}$") for piece in pieces[:-1]] + pieces[-1:]
     names = element_names(partition)
     comma, bar = ("", "|") if all(len(name) == 1 for name in names) else (", ", " | ")
@@ -91,6 +92,15 @@ def partition_words(partition: Partition) -> list[Words]:
     order = sorted(range(len(names)), key=labels.__getitem__)
     marks = [comma if labels[i] == labels[j] else bar for i, j in itertools.pairwise(order)]
     return [name_words(names[i], mark) for i, mark in zip(order, [*marks, ""], strict=True)]
+
+
+def elements_line(lattice: Lattice) -> Line:
+    """A lattice's elements, for a title. Digits are set apart, or they would read as a number."""
+    if lattice.n > 12:
+        return (plural(lattice.n, "element"),)
+    whole = lattice._whole()
+    names = element_names(whole)
+    return (f"{{{', '.join(names)}}}",) if "".join(names).isdigit() else (whole,)
 
 
 def value_words(quantity: Quantity, exact: bool = True) -> Words:

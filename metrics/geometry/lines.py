@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cmp_to_key
 
 from partlat.lattice import limits
@@ -119,7 +120,7 @@ class _Points:
             if len(order) <= limits.ORDERS.most and not self.gap(other := self.straightest()):
                 remarks = [("They are collinear, but not in that order: ", *self._listed(other))]
         lines = [(heading, *self._listed(order)), *self._equation(order), *remarks]
-        return self._verdict(holds, order, order, order, lines)
+        return replace(self._verdict(holds, order, order, order, lines), _in_any_order=not ordered)
 
     def closed_verdict(self) -> Verdict:
         loop = self.given

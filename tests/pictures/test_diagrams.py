@@ -63,6 +63,22 @@ def test_a_failed_claim_shows_the_detour_the_shortcut_and_both_lengths():
     assert sorted(s.style[-1] for s in diagram._drawing.layers["highlights"]) == ["1", "1", "2"]
 
 
+def test_a_title_does_not_overstate_a_verdict_or_mix_up_metrics():
+    points = "ab|cd", "ac|bd", "abcd"
+    doubled_back = draw(partlat.collinear(*points, ordered=True))
+    assert "not collinear in this order" in doubled_back.title
+    assert len(doubled_back._drawing.layers["weights"]) == 3
+    assert "in any order" in draw(partlat.collinear("ab|cd", "a|bcd", "ac|bd")).title
+    assert draw(FOUND, metric="mirkin", edge_labels="exact").title.endswith("long under vi")
+
+
+def test_a_size_with_no_room_for_the_lattice_keeps_the_result():
+    found = geodesics("abc|de", "ad|bce")
+    assert {node.partition for node in draw(found, size="page").nodes} == set(found.partitions)
+    with pytest.raises(InputError, match="cannot fit"):
+        draw(found, size="page", focus=False)
+
+
 def test_a_leg_follows_edges_only_where_they_are_as_short_as_it_is():
     straight = partlat.collinear("abcd", "ab|c|d", "a|b|c|d")
     assert len(lit_edges(draw(straight))) == 3

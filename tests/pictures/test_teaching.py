@@ -28,6 +28,15 @@ def test_panels_take_a_size_and_different_lattices():
     assert panels(draw(3), draw(4), size="slide").size == pytest.approx((13.333, 7.5))
 
 
+def test_panels_stack_to_fit_or_name_a_size_for_the_whole():
+    three = [draw(geodesics("ab|cd", "ac|bd", m)) for m in ("vi", "mirkin", "van_dongen")]
+    assert panels(*three, size="column").size[0] == pytest.approx(3.4)
+    with pytest.raises(partlat.InputError, match="cannot fit") as error:
+        panels(*three, size=(5, 2))
+    size = tuple(map(float, re.search(r"([\d.]+) × ([\d.]+)", str(error.value)).groups()))
+    assert panels(*three, size=size).size == pytest.approx(size)
+
+
 def test_steps_add_one_edge_a_page_and_move_no_node(tmp_path):
     path = next(iter(geodesics("ab|cd", "ac|bd")))
     slides = draw("abcd", path, height="metric").steps()

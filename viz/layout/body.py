@@ -42,6 +42,8 @@ class Body:
     edges: list[Edge] = field(default_factory=list)
     key: list[tuple[Words, Quantity]] = field(default_factory=list)
     """The letters that stand for weights too long to write on their edges."""
+    chords: int = 0
+    """The number of highlighted lines that are not edges."""
     unlabelled: int = 0
     """The number of weights for which there was no room."""
 
@@ -122,6 +124,7 @@ def body_of(
         looks.append((f"highlight {min(here) + 1} weight" if here else "weight", names))
     _add_weights(body, lines, looks, boxes, manner.leeway)
     body.key = [(letter, length) for length, letter in letters.items()]
+    body.chords = len(users.keys() - is_edge)
     _add_nodes(body, scene, faces, boxes)
     return body
 
@@ -152,7 +155,7 @@ def _add_nodes(body: Body, scene: Scene, faces: Faces, boxes: Floats) -> None:
                 owners[index[node]].append(k)
         for anchor in reading.anchors:
             anchors.add(index[anchor])
-            owners[index[anchor]] = owners[index[anchor]] or [first]
+            owners[index[anchor]] = sorted({first, *owners[index[anchor]]})
         if reading.via is not None and index[reading.via] in owners:
             turns.add(index[reading.via])
     for i, (member, (x, y)) in enumerate(

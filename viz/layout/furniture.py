@@ -9,8 +9,7 @@ import numpy as np
 
 from partlat.lattice.arrays import Floats
 from partlat.lattice.errors import plural
-from partlat.lattice.partition import Partition
-from partlat.metrics.working import equals
+from partlat.metrics.working import equals, line_text
 from partlat.viz.drawing import LINE_HEIGHT, Box, Item, Move, Stroke, Text
 from partlat.viz.fonts import text_width
 from partlat.viz.layout.body import Body
@@ -93,16 +92,22 @@ def footing(scene: Scene, faces: Faces, body: Body, room: float) -> Block:
     beside = room - (key.width + _BETWEEN) * bool(key.items)
     text_room = beside if beside >= 200 else room
     notes = list(scene.notes)
-    if body.layers["weights"] and (scene.edge_labels or scene.scorer.unit.name):
+    said = " ".join(map(line_text, (scene.title, *(h.label for h in scene.highlights))))
+    unsaid = scene.scorer.title not in said or (scene.scorer.unit.name or "") not in said
+    if body.layers["weights"] and unsaid:
         notes.insert(0, f"Lengths are under {scene.measure_name}")
+    if scene.graph.whole and body.chords:
+        notes.insert(0, "A line that is no edge stands for a distance")
     if body.unlabelled:
         notes.append(f"{plural(body.unlabelled, 'weight')} had no room to be written")
-    note = line_words((" ".join(f"{note}." for note in notes),))
+    sentences = [line_words((f"{note.rstrip('.')}.",)) for note in notes]
     entries = list(_entries(scene, body, text_room))
     if key.items and not entries:
         entries = [paragraph(line_words(("which dot is which element",)), "note", SMALL, room)]
     parts = [flowed(entries, text_room, flush=True)]
-    text = stacked([*parts, paragraph(note, "note", SMALL, text_room)], 5)
+    text = stacked(
+        [*parts, flowed([paragraph(s, "note", SMALL, text_room) for s in sentences], text_room)], 5
+    )
     return flowed([block for block in (key, text) if block.items], room)
 
 
@@ -122,11 +127,11 @@ def _entries(scene: Scene, body: Body, room: float) -> Iterator[Block]:
         elif highlight.label:
             style = f"highlight {number}" + " node" * (not highlight.links)
             yield entry(style, bool(highlight.links), line_words(highlight.label, scene.names))
-    number, named = 1, set[Partition]()
+    number, named = 1, set[str]()
     for reading in scene.readings:
-        if reading.anchor_label and not named.issuperset(reading.anchors):
+        if reading.anchor_label and reading.anchor_label not in named:
             yield entry(f"highlight {number} anchor", False, line_words((reading.anchor_label,)))
-        named.update(reading.anchors)
+        named.add(reading.anchor_label)
         number += len(reading.highlights)
     if any(box.style == "refinement" for box in body.layers["nodes"]):
         yield entry("refinement", False, line_words(("common refinement",)))

@@ -27,6 +27,24 @@ _SCALES = np.arange(2.0, READABLE / LABEL - 1e-6, -0.025).tolist()
 _DESCRIBED = 60  # partitions
 
 
+class CannotFitError(InputError):
+    """A size is too small. ``size`` is one that would do, in points."""
+
+    size: tuple[float, float]
+
+    @classmethod
+    def needing(cls, width: float, height: float) -> CannotFitError:
+        """The error, with its advice."""
+        inches = (f"{math.ceil(side / POINTS_PER_INCH * 10) / 10:g}" for side in (width, height))
+        error = cls(
+            "this picture cannot fit that size and keep its text readable; it would fit "
+            f"{' × '.join(inches)} inches. Give it more room, or take focus, glyphs or a smaller "
+            "lattice"
+        )
+        error.size = width, height
+        return error
+
+
 class _Frame:
     """The furniture round some diagrams. On a wide page it is ``voice`` times its usual size."""
 
@@ -57,8 +75,9 @@ class _Frame:
     def pages(self, width: float, height: float) -> list[Drawing]:
         """Each scene on a page of at least the frame's size, with its diagram in the middle."""
         dx = (width - self.wide) / 2 + self.aside - self.left
-        move = Move(1, dx, self.margin + self.below + (height - self.height) / 2 - self.bottom)
-        tops = height - self.margin, self.margin + self.below - _BELOW * self.voice
+        margin = self.margin + (height - self.height) / 2
+        move = Move(1, dx, margin + self.below - self.bottom)
+        tops = height - margin, margin + self.below - _BELOW * self.voice
         pages = []
         for k, blocks in enumerate(zip(self.heads, self.feet, strict=True)):
             drawing = self._drawing(k).moved(move)
@@ -125,14 +144,7 @@ def compose(scenes: Sequence[Scene], size: Size | None = None) -> list[Drawing]:
         if pages := _fitted(layout, parts, size, scale, squeeze=scale <= 0.9):
             return pages
     least = READABLE / (WEIGHT if has_weights else LABEL) * 1.1
-    needed = (
-        np.ceil(side * least / POINTS_PER_INCH * 10) / 10 for side in (frame.width, frame.height)
-    )
-    raise InputError(
-        "this diagram cannot fit that size and keep its text readable; it would fit "
-        f"{' × '.join(f'{side:g}' for side in needed)} inches. Give it more room, or take focus, "
-        "glyphs or a smaller lattice"
-    )
+    raise CannotFitError.needing(frame.width * least, frame.height * least)
 
 
 def _fitted(

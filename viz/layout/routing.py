@@ -12,6 +12,8 @@ from partlat.viz.drawing import Curve, Point
 from partlat.viz.layout.curves import beside, flattened, meets, padded, rounded, segments
 
 MARGIN = 3.0  # between a route and a node that it passes
+_WIDE_MARGIN = 8.0
+_LANE = 4.9  # from a node to the middle of the narrowest gap beside it
 _SHORTEST_CHORD = 70.0  # a shorter one has no room for its length, and goes round in an arc
 _REACHES = (200.0, 36.0, 18.0, 9.0, 4.0)  # how widely to round a corner, the widest first
 
@@ -67,7 +69,22 @@ class Router:
         return found
 
     def chord(self, a: int, b: int) -> Route:
-        """A clear route for a line that is no edge, and so need not run from foot to head."""
+        """A clear route for a line that is no edge: in a wide lane if one is near, and its own."""
+        tight, roomy = (Router(self._boxes, m)._chord(a, b) for m in (self._margin, _WIDE_MARGIN))
+        lines = [np.array(flattened(route.curve())) for route in (tight, roomy)]
+        lengths = [np.hypot(*np.diff(line, axis=0).T).sum() for line in lines]
+        others = np.delete(padded(self._boxes, self._margin), [a, b], axis=0)
+        wide = lengths[1] <= 1.12 * lengths[0] and self._is_clear(roomy, others)
+        # Plug each gap that it takes through a row, or the next chord would merge with it there.
+        x, y = lines[int(wide)][np.argsort(lines[int(wide)][:, 1])].T
+        low, high = np.sort(self._boxes[[a, b], 1])
+        plugs = [
+            (np.interp(row, y, x), row, 1, 4) for row in set(self._boxes[:, 1]) if low < row < high
+        ]
+        self._boxes = np.vstack([self._boxes, *plugs])
+        return roomy if wide else tight
+
+    def _chord(self, a: int, b: int) -> Route:
         (xa, ya, wa, ha), (xb, yb, wb, hb) = self._rows[a], self._rows[b]
         across, down = abs(xa - xb) - wa - wb, abs(ya - yb) - ha - hb
         if down < 0 and across < _SHORTEST_CHORD:
@@ -131,7 +148,9 @@ class Router:
         ports = np.vstack([self._boxes[i, :2] + sides * self._boxes[i, 2:] for i in (a, b)])
         known = [a, b]
         while True:
-            boxes = padded(self._boxes[known], 4.9)  # midway between neighbours
+            boxes = padded(
+                self._boxes[known], self._margin + 0.5 if self._margin > _LANE else _LANE
+            )
             points = np.vstack([ports, *(box[:2] + diagonals * box[2:] for box in boxes)])
             i, j = np.triu_indices(len(points), 1)
             lines = np.hstack([points[i], points[j]])

@@ -67,7 +67,7 @@ def styles_for(scene: Scene, glyphs: Glyphs, corner: float, voice: float) -> dic
         styles |= {
             name: Style(colour, lit + 0.8 * (index // len(DASHES)), dash),
             f"{name} node": node(colour, 0.6 * lit, paper),
-            f"{name} anchor": node(colour, 2.4, tint(colour, 0.14)),
+            f"{name} anchor": node(darker, lit + 0.6, tint(colour, 0.17)),
             f"{name} ring": Style(colour, 1.2, dash, radius=corner + 2.5),
             f"{name} weight": Style(fill=paper, ink=darker, size=WEIGHT, radius=3.0),
             **glyph(name, colour, ink),

@@ -7,12 +7,12 @@ import random
 from typing import Any
 
 from partlat.lattice import limits
-from partlat.lattice.errors import count_text, plural
+from partlat.lattice.errors import count_text
 from partlat.lattice.partition import SPELLED_OUT
 from partlat.metrics.geometry.paths import Geodesics, JoinPaths, PathFamily
 from partlat.metrics.geometry.routes import Routes
 from partlat.metrics.working import ARROW, Line, joined
-from partlat.viz.highlights import Highlight, Link, Reading, Stage
+from partlat.viz.highlights import Highlight, Link, Reading, Stage, legs_label
 from partlat.viz.readings.reader import (
     FOCUS_NODES,
     Setting,
@@ -58,8 +58,7 @@ def _family(family: PathFamily, setting: Setting) -> Reading:
     else:
         legs = [(x, y) for x, y in ((a, via), (via, b)) if x != y]
         links = [Link(x, y, scorer.quantity(scorer(x, y))) for x, y in legs]
-        splits, merges = plural(len(via) - len(a), "split"), plural(len(via) - len(b), "merge")
-        label, marks_via = (f"{splits}, then {merges}",), True
+        label, marks_via = legs_label(len(via) - len(a), len(via) - len(b)), True
         omitted = f"The {count_text(steps)} steps of each path are not drawn one by one"
     return Reading(
         title,
@@ -68,7 +67,7 @@ def _family(family: PathFamily, setting: Setting) -> Reading:
         "start and end",
         _stages(family, noun) if graph is not None else (),
         via if marks_via and via not in (a, b) else None,
-        omitted=omitted,
+        note=omitted,
         scorer=scorer,
         within=family.within,
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import string
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -16,7 +17,7 @@ from partlat.metrics.geometry.regions import Region
 from partlat.metrics.geometry.walk import Path
 from partlat.metrics.measured import Measured
 from partlat.metrics.working import ARROW, Line, equals, joined
-from partlat.viz.highlights import Highlight, Link, Reading
+from partlat.viz.highlights import Highlight, Link, Reading, legs_label
 from partlat.viz.readings.reader import (
     FOCUS_NODES,
     Clusterings,
@@ -75,7 +76,7 @@ def _region(region: Region, setting: Setting) -> Reading:
     title = (f"{plural(len(region), 'partition')} ", *region._description)
     highlight = Highlight((*region._description, f" under {scorer.title}"), shown)
     label = "centre" if len(region._anchors) == 1 else "the two ends"
-    reading = Reading(title, (highlight,), region._anchors, label, omitted=omitted)
+    reading = Reading(title, (highlight,), region._anchors, label, note=omitted)
     return replace(reading, scorer=scorer, within=region.within)
 
 
@@ -106,8 +107,11 @@ def _clusterings(given: Clusterings, setting: Setting) -> Reading:
         return Link(a, b, scorer.quantity(scorer(a, b)))
 
     pairs = list(itertools.combinations(shown, 2))
-    direct = [link(a, b) for a, b in pairs]
-    highlights = [Highlight.along((f"distance under {scorer.title}",), direct)]
+    kinds: dict[str, list[Link]] = defaultdict(list)
+    for a, b in pairs:
+        which = f", where {'one' if a <= b or b <= a else 'neither'} refines the other"
+        kinds["distance" + which * (len(pairs) > 1)].append(link(a, b))
+    highlights = [Highlight.along((kind,), links) for kind, links in kinds.items()]
     title: Line = (f"{len(shown)} clusterings of {plural(shown[0].n, 'point')}",)
     via = None
     if len(shown) == 2:
@@ -116,11 +120,12 @@ def _clusterings(given: Clusterings, setting: Setting) -> Reading:
         if via in shown:
             via = None
         else:
-            down = (f"{plural(len(via) - len(a), 'split')}, then ",)
-            label = (*down, f"{plural(len(via) - len(b), 'merge')}")
+            label = legs_label(len(via) - len(a), len(via) - len(b))
             highlights.insert(0, Highlight.along(label, [link(a, via), link(via, b)]))
     if names:
         for a, b in pairs * (len(shown) > 2):
             names.setdefault(a & b, f"{names[a]} & {names[b]}")
+        if len(shown) == 2:
+            names.setdefault(shown[0] | shown[1], "common coarsening")
     context = meets_of(shown) + (shown[0] | shown[1],) * (len(shown) == 2)
     return Reading(title, tuple(highlights), tuple(shown), "", (), via, context, names)

@@ -62,6 +62,9 @@ def _line(verdict: Verdict, left: Side, right: Side, setting: Setting) -> Readin
     listed = joined(points[:-1] if is_loop else points, ", ")
     listed = listed if len(points) <= 7 else (f"{len(set(points))} partitions",)
     drawn = {leg: _along_edges(leg, scorer, setting) for leg in legs}
+    walked = [frozenset(link[:2]) for leg in legs for link in drawn[leg]]
+    if len(set(walked)) < len(walked):  # a line that doubles back would hide part of its length
+        drawn = {leg: _direct([leg], scorer) for leg in legs}
     on_paths = any(len(links) > 1 for links in drawn.values())
     if on_paths:  # lengths on only some of the steps would not add up
         drawn = {
@@ -81,7 +84,8 @@ def _line(verdict: Verdict, left: Side, right: Side, setting: Setting) -> Readin
         highlights = [through(("end to end: ", *total), legs)]
     else:
         gap = scorer.quantity(difference(left.value, right.value, scorer.tol))
-        title = (*listed, f" are not collinear {under}: the gap is ", *length_line(gap))
+        scope = "in any order" if verdict._in_any_order else "in this order"
+        title = (*listed, f" are not collinear {scope} {under}: the gap is ", *length_line(gap))
         highlights = [
             through(("detour: ", *total), left.terms),
             Highlight.along(
@@ -136,4 +140,8 @@ def _equation(verdict: Verdict) -> Reading:
     heading = verdict.working[0]
     title = (line_text(heading).rstrip(":."),) if len(heading) == 1 else heading
     stages = tuple(Stage(title, tuple(highlights[:k])) for k in range(1, len(highlights)))
-    return Reading(title, tuple(highlights), anchors, "witness", stages, scorer=scorer)
+    statements = (line_text(line).strip() for line in verdict.working[1:2])
+    note = next(
+        (text for text in statements if text.startswith(f"{getattr(verdict, 'axiom', '')}: ")), ""
+    )
+    return Reading(title, tuple(highlights), anchors, "witness", stages, note=note, scorer=scorer)

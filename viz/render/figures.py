@@ -21,6 +21,7 @@ from partlat.viz.render.formats import DPI
 _SETTINGS = {
     "font.family": fonts.FAMILY,
     "text.parse_math": False,  # a name with dollar signs is not a formula
+    "text.hinting": "no_hinting",  # hinted text is wider than it was measured to be
     "svg.fonttype": "none",
     "svg.hashsalt": "partlat",
     "pdf.fonttype": 42,

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from partlat.lattice.errors import InputError, unknown
 from partlat.lattice.io.saving import PathLike
-from partlat.viz.drawing import Drawing
+from partlat.viz.drawing import POINTS_PER_INCH, Drawing
 from partlat.viz.render import dot, svg, tikz
 
 DPI = 200
+_USUAL_PIXELS = 40_000_000  # unless a resolution is given, a huge picture gets a lower one
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class Pages:
     """What is to be saved. With ``overlays``, the pages are steps of one picture."""
 
     drawings: Sequence[Drawing]
-    dpi: float = DPI
+    dpi: float | None = None
     overlays: bool = False
 
 
@@ -32,7 +34,11 @@ def _pdf(pages: Pages) -> list[bytes]:
 def _png(pages: Pages) -> list[bytes]:
     from partlat.viz.render import painter
 
-    return [painter.png(drawing, pages.dpi) for drawing in pages.drawings]
+    def usual(drawing: Drawing) -> float:
+        inches = math.sqrt(drawing.width * drawing.height) / POINTS_PER_INCH
+        return max(min(DPI, math.sqrt(_USUAL_PIXELS) / inches), 48)
+
+    return [painter.png(d, usual(d) if pages.dpi is None else pages.dpi) for d in pages.drawings]
 
 
 # Each gives the contents of one file for all the pages, or of a file for each page.

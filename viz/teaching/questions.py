@@ -168,6 +168,20 @@ KINDS: dict[str, Callable[[Setter, bool], Exercise]] = {
 }
 
 
+def terms(scorer: Scorer, kinds: list[str]) -> str:
+    """The definitions that a sheet needs, to stand alone."""
+    sentences = ["A bar parts two blocks, and an edge splits one block in two."]
+    if scorer.measure and {"collinear", "geodesics"} & set(kinds):
+        sentences.append(f"{scorer.name}: {scorer.measure.summary or scorer.measure.formula}")
+    if "collinear" in kinds:
+        sentences.append(
+            "Three partitions are collinear if one distance is the sum of the other two."
+        )
+    if "geodesics" in kinds:
+        sentences.append("A geodesic is a shortest path along edges, up or down.")
+    return " ".join(sentences)
+
+
 def set_questions(setter: Setter, kinds: list[str], count: int) -> tuple[Exercise, ...]:
     """Take the kinds in turn. No question comes twice while the lattice has others."""
     if setter.lattice.size < 4:

@@ -10,7 +10,7 @@ from partlat.lattice.errors import InputError, brief, whole_number
 from partlat.metrics.working import line_text
 from partlat.viz.diagram import Diagram
 from partlat.viz.drawing import Drawing, Move
-from partlat.viz.layout.page import compose
+from partlat.viz.layout.page import CannotFitError, Size, compose
 from partlat.viz.picture import Page
 from partlat.viz.request import read_size, scenes_of
 from partlat.viz.scene import Scene
@@ -25,7 +25,8 @@ def panels(
 ) -> Page:
     """Diagrams side by side. Those of one lattice keep each partition in the same place.
 
-    Up to three go in a row, unless ``columns`` says otherwise. ``size`` is that of the whole.
+    Up to three go in a row, unless ``columns`` or a lack of room says otherwise.
+    ``size`` is that of the whole.
 
     >>> import partlat
     >>> found = [partlat.geodesics("ab|cd", "ac|bd", m) for m in ("vi", "mirkin")]
@@ -37,21 +38,34 @@ def panels(
         given = given[0]
     if not given or not all(isinstance(one, Diagram) for one in given):
         raise InputError(f"panels takes diagrams that `draw` made, not {brief(given)}")
-    if columns is None:
-        columns = len(given) if len(given) <= 3 else math.ceil(math.sqrt(len(given)))
-    columns = min(whole_number("columns", columns, 1), len(given))
-    rows = math.ceil(len(given) / columns)
     scenes = scenes_of([diagram._request for diagram in given])
     if len({scene.theme for scene in scenes}) > 1:
         raise InputError("the diagrams have different themes; draw them all with one")
     if len({scene.scorer.title for scene in scenes}) > 1:
         scenes = list(map(_headed, scenes, given))
-    whole = read_size(size)
-    each = whole and (_share(whole[0], columns), whole[1] and _share(whole[1], rows))
+    usual = len(given) if len(given) <= 3 else math.ceil(math.sqrt(len(given)))
+    if columns is not None:
+        usual = min(whole_number("columns", columns, 1), len(given))
+    whole, sizes = read_size(size), [diagram._request.size for diagram in given]
+    refusals = []
+    for count in range(usual, 0, -1) if whole and columns is None else [usual]:
+        rows = math.ceil(len(given) / count)
+        each = whole and (_share(whole[0], count), whole[1] and _share(whole[1], rows))
+        try:
+            return _arranged(scenes, [each or own for own in sizes], count, rows)
+        except CannotFitError as error:
+            width, height = (side + _GUTTER for side in error.size)
+            refusals.append(
+                CannotFitError.needing(count * width, rows * height) if whole else error
+            )
+    raise refusals[0]
+
+
+def _arranged(scenes: list[Scene], sizes: list[Size | None], columns: int, rows: int) -> Page:
     drawings: dict[int, Drawing] = {}
     for graph in dict.fromkeys(scene.graph for scene in scenes):
         group = [k for k, scene in enumerate(scenes) if scene.graph is graph]
-        pages = compose([scenes[k] for k in group], each or given[group[0]]._request.size)
+        pages = compose([scenes[k] for k in group], sizes[group[0]])
         drawings.update(zip(group, pages, strict=True))
     width = max(drawing.width for drawing in drawings.values())
     height = max(drawing.height for drawing in drawings.values())

@@ -12,7 +12,7 @@ from partlat.lattice.io.saving import PathLike, write_files
 from partlat.viz.drawing import Drawing
 from partlat.viz.layout.page import Size, compose
 from partlat.viz.picture import Page, pages_html
-from partlat.viz.render.formats import DPI, Pages, files_for
+from partlat.viz.render.formats import Pages, files_for
 from partlat.viz.scene import Scene
 
 
@@ -52,7 +52,7 @@ class Slides(Sequence[Page]):
     def __getitem__(self, index: int | slice) -> Page | list[Page]:
         return list(map(Page, self._drawings))[index]
 
-    def save(self, path: PathLike, *, dpi: float = DPI) -> list[Path]:
+    def save(self, path: PathLike, *, dpi: float | None = None) -> list[Path]:
         """Write PDF pages, a Beamer talk (.tex) or its overlays alone (.tikz), and list the files.
 
         Formats that have no pages give a numbered file for each step.

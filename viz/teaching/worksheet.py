@@ -18,10 +18,10 @@ from partlat.metrics.working import INDENT, Line
 from partlat.viz.drawing import Drawing, Item, Move, Style, Text
 from partlat.viz.layout.furniture import paragraph
 from partlat.viz.picture import pages_html
-from partlat.viz.render.formats import DPI, Pages, files_for, suffix_of
-from partlat.viz.teaching.questions import KINDS, Exercise, Setter, set_questions
+from partlat.viz.render.formats import Pages, files_for, suffix_of
+from partlat.viz.teaching.questions import KINDS, Exercise, Setter, set_questions, terms
 from partlat.viz.theme import Theme, theme_named
-from partlat.viz.words import Words, line_words
+from partlat.viz.words import Words, elements_line, line_words
 
 PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
 _MARGIN, _NUMBER, _TEXT = 54.0, 22.0, 10.0
@@ -36,10 +36,16 @@ class Worksheet(Sequence[Exercise]):
     """
 
     def __init__(
-        self, chosen: tuple[Exercise, ...], title: Line, seed: int, theme: Theme, paper: str
+        self,
+        chosen: tuple[Exercise, ...],
+        title: Line,
+        seed: int,
+        theme: Theme,
+        paper: str,
+        terms: str,
     ) -> None:
         self._chosen, self._title, self._seed = chosen, title, seed
-        self._theme, self._size = theme, PAPERS[paper]
+        self._theme, self._size, self._terms = theme, PAPERS[paper], terms
 
     def __len__(self) -> int:
         return len(self._chosen)
@@ -52,7 +58,7 @@ class Worksheet(Sequence[Exercise]):
         return self._chosen[index]
 
     def save(
-        self, path: PathLike, answers: PathLike | None = None, *, dpi: float = DPI
+        self, path: PathLike, answers: PathLike | None = None, *, dpi: float | None = None
     ) -> list[Path]:
         """Write the sheet and, if ``answers`` names a file, its key. Return the files written.
 
@@ -83,7 +89,9 @@ class Worksheet(Sequence[Exercise]):
         top = height - _MARGIN - heading.height - 14
         if not is_key:
             items.append(Text("note", _MARGIN, top - 4, Words.plain("Name:"), "left"))
-            top -= 32
+            terms = paragraph(line_words((self._terms,)), "note", 9, width - 2 * _MARGIN, False)
+            items += terms.at(_MARGIN, top - 22)
+            top -= 40 + terms.height
         pages = [replace(blank, layers={"captions": tuple(items)})]
         for number, exercise in enumerate(self._chosen, 1):
             part = self._set(number, exercise, is_key, blank)
@@ -159,5 +167,9 @@ def exercises(
     named = [one_of("kind of exercise", kind, KINDS) for kind in named]
     look = theme_named(theme), one_of("paper", paper, PAPERS)
     setter = Setter(lattice, as_metric(metric, base), theme, random.Random(seed))
-    heading = ("Exercises on the partitions of ", lattice._whole()) if title is None else (title,)
-    return Worksheet(set_questions(setter, named, count), heading, seed, *look)
+    heading = (
+        ("Exercises on the partitions of ", *elements_line(lattice)) if title is None else (title,)
+    )
+    return Worksheet(
+        set_questions(setter, named, count), heading, seed, *look, terms(setter.scorer, named)
+    )

@@ -32,7 +32,7 @@ Interval = Annotated[
 ]
 NonCrossing = Annotated[bool, typer.Option("--noncrossing", help="Only non-crossing partitions.")]
 Title = Annotated[str | None, typer.Option(help="In place of the usual title; '' for none.")]
-Dpi = Annotated[float, typer.Option(help="The resolution of a PNG.")]
+Dpi = Annotated[float | None, typer.Option(help="The resolution of a PNG, usually 200.")]
 
 
 def _pair(help_text: str) -> Any:
@@ -109,7 +109,7 @@ def draw(
     ] = None,
     title: Title = None,
     steps: Annotated[bool, typer.Option("--steps", help="Reveal a step on each page.")] = False,
-    dpi: Dpi = 200,
+    dpi: Dpi = None,
     as_json: JsonOption = False,
 ) -> None:
     """Draw a Hasse diagram, with paths or claims highlighted."""
@@ -191,7 +191,7 @@ def exercises(
     theme: Annotated[str, typer.Option(help="light, dark or print.")] = "print",
     paper: Annotated[str, typer.Option(help="a4 or letter.")] = "a4",
     title: Title = None,
-    dpi: Dpi = 200,
+    dpi: Dpi = None,
     as_json: JsonOption = False,
 ) -> None:
     """Write a worksheet, and a key with worked answers."""
