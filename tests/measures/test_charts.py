@@ -47,12 +47,24 @@ def test_the_heat_map_has_the_best_matching_on_its_diagonal():
 def test_large_results_are_pooled_and_say_so():
     i = np.arange(20_000)
     svg = chart(partlat.compare(i // 2, i // 3))._repr_svg_()
-    assert "9,961 others" in svg and "10,000 by 6,667" in svg
+    assert "9,960 others" in svg and "10,000 by 6,667" in svg
     assert "cheaper splits" in chart(partlat.explain(i // 2, i // 3))._repr_svg_()
-    assert "9,981 others" in chart([i // 2, i // 3])._repr_svg_()
+    assert "9,980 others" in chart([i // 2, i // 3])._repr_svg_()
     values = partlat.pairwise(partlat.Lattice(7))
     shown = axes_of(chart(values)).images[0].get_array()
     assert shown.shape == (439, 439) and shown[1, 2] == pytest.approx(values[2:4, 4:6].mean())
+
+
+@pytest.mark.parametrize("classes", [20, 40, 41, 70])
+def test_partners_are_kept_or_pooled_together(classes):
+    rng = np.random.default_rng(0)
+    a = rng.integers(0, classes, 5000)
+    c = partlat.compare(a, np.where(rng.random(5000) < 0.8, a, rng.integers(0, classes + 10, 5000)))
+    ax = axes_of(chart(c))
+    kept = min(classes, 40)
+    assert texts(ax.get_yticklabels())[:kept] == texts(ax.get_xticklabels())[:kept]
+    names = [name for name in texts(axes_of(chart(c, kind="flow")).texts) if "other" not in name]
+    assert len(names) == 40 and set(names[:20]) == set(names[20:])
 
 
 def test_bars_are_the_costs():

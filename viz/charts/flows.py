@@ -11,8 +11,10 @@ from partlat.lattice import limits
 from partlat.lattice.arrays import Floats, Ints
 from partlat.lattice.errors import InputError, plural
 from partlat.lattice.partition import Partition
+from partlat.lattice.table import Table
 from partlat.metrics.crosstab import display_names
 from partlat.metrics.reporting import name_text
+from partlat.metrics.statistics import Statistics
 from partlat.viz.charts.figure import Plot, label_inches
 from partlat.viz.charts.pooling import pooled
 from partlat.viz.theme import Theme
@@ -46,6 +48,19 @@ class Column:
         return np.asarray(np.cumsum(slots) - (slots + self.sizes * _MASS / n + slots.sum()) / 2)
 
 
+def _by_claim(member: Partition, before: Ints) -> Ints:
+    """Blocks by their claim to a box: first the main heir of each box before, then by inflow.
+
+    By size alone, a box could drain into the pool although it has a clean partner.
+    """
+    shown = before < _MOST_BLOCKS
+    table = Table.of_codes(before, member.labels)
+    fullest = Statistics.over(table).best_in_rows(np.ones_like(table.counts))[:_MOST_BLOCKS]
+    heirs = np.isin(np.arange(len(member)), table.columns[fullest])
+    inflow = np.bincount(member.labels[shown], minlength=len(member))
+    return np.lexsort((-member.sizes, -inflow, ~heirs))
+
+
 class FlowPlot(Plot):
     """A column for each clustering. Ribbons keep the colour of their block in the first."""
 
@@ -59,8 +74,12 @@ class FlowPlot(Plot):
         before: Ints = np.empty(0, dtype=np.int64)
         colours = before
         for name, member in zip(names, members, strict=True):
-            largest = np.argsort(-member.sizes, kind="stable")
-            places, labels = pooled(largest, display_names(member), _MOST_BLOCKS, 18)
+            order = (
+                _by_claim(member, before)
+                if self.columns
+                else np.argsort(-member.sizes, kind="stable")
+            )
+            places, labels = pooled(order, display_names(member), _MOST_BLOCKS, 18)
             boxes = places[member.labels]
             if self.columns:
                 shape = (len(self.columns[-1].labels), len(labels), _COLOURS + 1)

@@ -5,23 +5,24 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from partlat.lattice.arrays import Ints
+from partlat.lattice.errors import plural
 from partlat.metrics.reporting import name_text
 
 
 def pooled(
     order: Ints, names: Sequence[Hashable], most: int, longest: int
 ) -> tuple[Ints, list[str]]:
-    """Each block's place in ``order``, and the places' labels. The last may be shared.
+    """Each block's place in ``order``, and the places' labels. Past ``most``, blocks share one.
 
-    >>> places, labels = pooled(np.array([3, 0, 1, 2]), "wxyz", 3, 20)
+    >>> places, labels = pooled(np.array([3, 0, 1, 2]), "wxyz", 2, 20)
     >>> places.tolist(), labels
     ([1, 2, 2, 0], ['z', 'w', '2 others'])
     """
-    shown = order if len(order) <= most else order[: most - 1]
+    shown = order[:most]
     places = np.full(len(order), len(shown))
     places[shown] = np.arange(len(shown))
     labels = [name_text(names[block], longest) for block in shown.tolist()]
-    return places, labels + [f"{len(order) - len(shown):,} others"] * (len(order) > most)
+    return places, labels + [plural(len(order) - len(shown), "other")] * (len(order) > most)
 
 
 def percent(part: int, whole: int) -> str:

@@ -44,7 +44,7 @@ class TablePlot(Plot):
         self.counts = np.zeros((len(self.down), len(self.across)), dtype=np.int64)
         np.add.at(self.counts, (rows[table.rows], columns[table.columns]), table.counts)
         pools = max(table.shape) > _MOST_LINES
-        self.outlined = min(len(matched), _MOST_LINES - pools)
+        self.outlined = min(len(matched), _MOST_LINES)
         held = int(table.counts[matched].sum())
         self.title = (
             f"The best matching holds {held:,} of {plural(table.n, 'element')} "
@@ -94,6 +94,6 @@ def _order(lines: Ints, others: Ints, counts: Ints, matched: Ints) -> Ints:
     fullest = np.zeros(int(lines.max()) + 1, dtype=np.int64)
     np.maximum.at(fullest, lines, counts * (len(matched) + 1) + len(matched) - place[others])
     rest = np.setdiff1d(np.argsort(-fullest, kind="stable"), lines[matched], assume_unique=True)
-    room = max(0, _MOST_LINES - 1 - len(matched))
+    room = max(0, _MOST_LINES - len(matched))
     rest[:room] = rest[np.argsort(-(fullest[rest[:room]] % (len(matched) + 1)), kind="stable")]
     return np.concatenate([lines[matched], rest])
