@@ -52,6 +52,7 @@ from .viz.diagram import Diagram as Diagram
 from .viz.diagram import draw as draw
 from .viz.teaching.side_by_side import panels as panels
 from .viz.teaching.worksheet import exercises as exercises
+from .viz.web.widget import Explorer as Explorer
 from .viz.web.widget import explore as explore
 
 __version__: str

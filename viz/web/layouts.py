@@ -17,6 +17,7 @@ from partlat.viz.fonts import text_width
 from partlat.viz.glyphs import TONES, Glyphs
 from partlat.viz.layout import placement
 from partlat.viz.layout.arrangement import Layout
+from partlat.viz.layout.curves import meets, padded, segments
 from partlat.viz.layout.nodes import Faces
 from partlat.viz.layout.routing import Router
 from partlat.viz.layout.styles import LABEL
@@ -132,9 +133,10 @@ class Layouts:
 
     def _bends(self, boxes: Floats) -> dict[str, Any] | None:
         """For each edge that cannot run straight, how widely it turns and its corners."""
-        if len(boxes) > _ROUTED:
-            return None
         edges, router = list(self._graph.edges), Router(boxes)
+        if len(boxes) > _ROUTED:
+            lines = segments([router.straight(*edge).corners for edge in edges])
+            return None if (meets(lines, padded(boxes, 1.0)).sum(axis=1) > 2).any() else {}
         routes = router.routes(edges, [True] * len(edges))
         return {
             str(k): [route.reach, _flipped(route.corners)]

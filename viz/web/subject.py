@@ -20,6 +20,7 @@ from partlat.metrics.scorer import MeasureLike, Scorer, as_metric
 from partlat.viz.diagram import Diagram
 from partlat.viz.fonts import printable
 from partlat.viz.highlights import is_cover
+from partlat.viz.readings.reader import Setting
 from partlat.viz.request import _title
 from partlat.viz.scene import Graph
 from partlat.viz.theme import THEMES, Theme
@@ -31,6 +32,7 @@ from partlat.viz.web.view import View
 from partlat.viz.words import element_names, line_words, together
 
 METRICS = ("vi", "mirkin", "van_dongen", "classification_error")
+_LONGEST_KEY = 60  # characters; a link gives a longer partition by its number
 
 
 class Subject:
@@ -139,7 +141,7 @@ class Subject:
         for i, member in enumerate(self.graph.members):
             spelled, code = member.n <= SPELLED_OUT, partition_code(member)
             text = short(member)
-            plain = code == repr(text) and text.isprintable() and not set(text) & set('";')
+            plain = code == repr(text) and len(text) <= _LONGEST_KEY and not set(text) & set('";')
             nodes.append(
                 {
                     "text": printable(names.get(member, text)),
@@ -195,8 +197,11 @@ class Subject:
             results = request.results or opening.request.results
             diagram = Diagram(replace(request, results=results, focus=True))
             scene = diagram._scene
-            if not shown:
-                scene = replace(scene, readings=(), title=(self._fixed["title"],))
+            # Here there is room for more of an answer than a focused diagram would draw.
+            ample = request._readings(Setting(request.scorer, graph.lattice, not graph.sketch))
+            if all(p in graph.index for reading in ample for p in reading.partitions):
+                title = scene.title if shown else (self._fixed["title"],)
+                scene = replace(scene, readings=tuple(ample), title=title)
             # The library's answer may reach beyond the part that is on the screen.
             needed = [p for reading in scene.readings for p in reading.partitions]
             if not all(partition in graph.index for partition in needed):

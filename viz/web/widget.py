@@ -163,6 +163,10 @@ class Explorer(anywidget.AnyWidget):
         # So the picture is a second output, which the live view hides and keeps up to date.
         from IPython.display import display
 
+        if self.comm is None:
+            display(self._still_of(self._svg()), raw=True)  # type: ignore[no-untyped-call]
+            return
+
         data, metadata = super()._repr_mimebundle_() or ({}, {})
         display(data, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
         still = self._still_of(self._svg())

@@ -12,7 +12,7 @@ import { Refusal } from "./space.js";
 /** @import { Metric } from "./space.js" */
 /** @import { State } from "./types.js" */
 
-/** Prose, or a node. @typedef {string | number} Piece */
+/** Prose, a node, or some of those to keep on one line. @typedef {string | number | (string | number)[]} Piece */
 /** A line of working, with the class of its colour. @typedef {{pieces: Piece[], tone?: string}} Row */
 /** @typedef {{a: number, b: number, length?: string}} Link */
 /** One entry of the legend. @typedef {{tone: string, label: string, nodes: number[], links: Link[]}} Mark */
@@ -39,7 +39,7 @@ export const CLAIMS = ["collinear", "ordered", "closed"];
 export const listed = (nodes, separator) => nodes.flatMap((node) => [separator, node]).slice(1);
 
 /** @param {number} a @param {number} b @returns {Piece[]} */
-const term = (a, b) => ["d(", a, ", ", b, ")"];
+const term = (a, b) => [["d(", a, ", ", b, ")"]];
 
 /** @param {string} tone @param {string} label @param {Link[]} links @param {number[]} nodes */
 export function mark(tone, label, links, nodes = []) {
@@ -105,7 +105,7 @@ function geodesicAnswer(metric, write, a, b) {
       { pieces: ["length", write.equals(length)], tone: "one" },
       { pieces: [`${relation} the distance `, ...term(a, b), write.equals(distance)] },
     ],
-    summary: [title, `length ${write.short(length)}`],
+    summary: [title, `length ${write.short(length, 11)}`],
     marks: () => [mark("one", `${title}, of length ${write.full(length)}`, linksOf(family.arcs()))],
     family,
     noun,
@@ -185,7 +185,7 @@ const chord = (write, a, b, length) => (a === b ? [] : [{ a, b, length: write.sh
  * @param {Metric} metric @param {Writer} write @param {number[]} order
  */
 function legsOf(metric, write, order) {
-  return pairwise(order).flatMap(([a, b]) => {
+  const legs = pairwise(order).map(([a, b]) => {
     const length = metric.distance(a, b);
     if (metric.space.edge(a, b) === undefined && !metric.edgeWeights.fault) {
       const found = geodesics(metric, a, b);
@@ -195,16 +195,23 @@ function legsOf(metric, write, order) {
     }
     return chord(write, a, b, length);
   });
+  if (legs.every((links) => links.length < 2)) return legs.flat();
+  // Lengths on only some of the steps would not add up.
+  return legs
+    .flat()
+    .map((link) =>
+      metric.space.edge(link.a, link.b) === undefined ? link : { a: link.a, b: link.b },
+    );
 }
 
 /** @param {Writer} write @param {Equation} equation @param {string} precision @returns {Row[]} */
 function equationRows(write, { order, legs, left, right, gap }, precision) {
   const terms = pairwise(order).flatMap(([a, b]) => [" + ", ...term(a, b)]);
-  const values = legs.map((leg) => write.bracketed(leg)).join(" + ");
+  const values = legs.flatMap((leg) => [" + ", [write.bracketed(leg)]]).slice(1);
   const equal = `The two are equal${precision === "exactly" ? "," : ""} ${precision}.`;
   const ends = term(order[0], order[order.length - 1]);
   return [
-    { pieces: [...terms.slice(1), `\n= ${values}`, write.equals(left)], tone: "one" },
+    { pieces: [...terms.slice(1), "\n= ", ...values, write.equals(left)], tone: "one" },
     { pieces: [...ends, write.equals(right)], tone: "two" },
     gap === ZERO ? { pieces: [equal] } : { pieces: ["gap", write.equals(gap)], tone: "gap" },
   ];

@@ -4,11 +4,11 @@ import { Camera } from "./camera.js";
 import { distanceTo, rounded } from "./curves.js";
 import { html, svg } from "./dom.js";
 import { faceOf, measuredAs } from "./faces.js";
-import { unpack } from "./numbers.js";
+import { Layouts } from "./layouts.js";
 import { axisOf, axisWidth, badgesOf, tagsOf, weightsOf } from "./overlay.js";
-import { direct, Router } from "./routing.js";
+import { direct } from "./routing.js";
 
-/** @import { Mark } from "./answers.js" */
+/** @import { Link, Mark } from "./answers.js" */
 /** @import { Box } from "./curves.js" */
 /** @import { Axis } from "./overlay.js" */
 /** @import { Space } from "./space.js" */
@@ -18,13 +18,11 @@ const GLIDE = 450; // milliseconds
 const PIXELS_PER_UNIT = 1.3; // at the least, for what must stay readable
 const LEGIBLE_SCALE = 0.72;
 const DISTANT_SCALE = 0.4; // below this, a node is a mark with nothing in it
+const CROWDED = 100; // nodes
 const MOST_TAGS = 16;
 const MOST_WEIGHTS = 200;
 
 export class Diagram {
-  /** @type {Map<string, Router>} */
-  #routers = new Map();
-  #layoutKey = "";
   #kind = "";
   /** @type {Mark[]} */
   #marks = [];
@@ -40,7 +38,8 @@ export class Diagram {
   constructor(space, state, ownsWheel) {
     this.space = space;
     this.state = state;
-    this.router = this.#routerFor(state)[1];
+    this.layouts = new Layouts(space);
+    this.router = this.layouts.routerFor(state);
     this.nodes = space.data.nodes.map(({ text }, i) =>
       svg("g", {
         class: "node",
@@ -59,29 +58,14 @@ export class Diagram {
       ring: svg("rect", { class: "ring", visibility: "hidden" }),
       words: svg("g", { class: "words", "aria-hidden": "true" }),
     };
-    this.world = svg("g", { class: "world" }, ...Object.values(this.layers));
+    this.world = svg(
+      "g",
+      { class: space.size > CROWDED ? "world crowded" : "world" },
+      ...Object.values(this.layers),
+    );
     this.picture = svg("svg", { role: "group", "aria-label": space.data.title }, this.world);
     this.element = html("div", { class: "frame" }, this.picture);
     this.camera = new Camera(this.element, () => this.#posed(), ownsWheel);
-  }
-
-  /** @param {State} state */
-  #layoutOf({ height, metric }) {
-    const own = height === "metric" && this.space.metric(metric).given.layout;
-    return own
-      ? { layout: own, name: `by ${metric}` }
-      : { layout: this.space.data.layout, name: "" };
-  }
-
-  /** @param {State} state @returns {[string, Router]} */
-  #routerFor(state) {
-    const { layout, name } = this.#layoutOf(state);
-    const kind = measuredAs(state.nodes);
-    const key = `${kind} ${name}`;
-    const { sizes } = this.space.data.faces.kinds[kind];
-    const router = this.#routers.get(key) ?? new Router(this.space, layout.kinds[kind], sizes);
-    this.#routers.set(key, router);
-    return [key, router];
   }
 
   /** @param {State} state @param {Mark[]} marks @param {number} [via] */
@@ -95,9 +79,9 @@ export class Diagram {
       }
     }
     this.#classify(via);
-    const [key, router] = this.#routerFor(state);
-    if (key !== this.#layoutKey || state.base !== before.base) {
-      [this.#layoutKey, this.router] = [key, router];
+    const router = this.layouts.routerFor(state);
+    if (router !== this.router || state.base !== before.base || !this.boxes.length) {
+      this.router = router;
       this.#glide();
     } else if (!this.#gliding) {
       this.#drawLines();
@@ -112,7 +96,8 @@ export class Diagram {
     for (const node of this.#marks.find(({ tone }) => tone === "walk")?.nodes ?? []) {
       tones.set(node, "walk");
     }
-    const fades = tones.size > 0;
+    // A crowded lattice is faint from the start, so that a click restyles only what it lights.
+    const fades = tones.size > 0 && this.space.size <= CROWDED;
     this.layers.edges.classList.toggle("faded", fades);
     this.nodes.forEach((node, i) => {
       const chosen = selection.includes(i);
@@ -127,6 +112,8 @@ export class Diagram {
   /** @param {number} width @param {number} height */
   resize(width, height) {
     Object.assign(this.camera, { width, height });
+    this.layouts.shape = (height - 70) / width;
+    this.router = this.layouts.routerFor(this.state);
     this.#settle();
   }
 
@@ -144,29 +131,11 @@ export class Diagram {
     const spare = this.space.size < 8 ? 24 : 0;
     const { camera } = this;
     camera.bounds = { left, right, top: Math.min(...ys) - spare, bottom: Math.max(...ys) + spare };
-    this.axis = this.#axisFor(this.state);
+    this.axis = this.layouts.axisFor(this.state, camera.width > 700);
     camera.aside = 0;
-    camera.aside = axisWidth(this.axis) * Math.max(PIXELS_PER_UNIT, camera.whole().scale * 0.75);
-  }
-
-  /** @param {State} state @returns {Axis | null} */
-  #axisFor(state) {
-    const { space } = this;
-    const { levels } = this.#layoutOf(state).layout;
-    if (!levels && space.data.whole) return null;
-    const places = levels?.places ?? space.data.nodes.map(({ rank }) => rank);
-    const nodes = [...new Set(places)].map((place) => places.indexOf(place));
-    if (!levels) {
-      return { title: "blocks", ticks: nodes.map((node) => ({ node, text: `${places[node]}` })) };
-    }
-    const { title, given } = space.metric(state.metric);
-    const [write, level] = [space.writer(given.unit, state.base), unpack(levels, space.data.rules)];
-    const most = this.camera.width > 700 ? 22 : 7;
-    const exact = nodes.every((node) => write.brief(level(node)).length <= most);
-    return {
-      title: `distance from the top (${title}${write.name && `, in ${write.name}`})`,
-      ticks: nodes.map((node) => ({ node, text: write[exact ? "brief" : "decimal"](level(node)) })),
-    };
+    camera.aside =
+      axisWidth(this.axis) *
+      Math.max(PIXELS_PER_UNIT * Math.max(1, camera.width / 1000), camera.whole().scale * 0.75);
   }
 
   #glide() {
@@ -234,7 +203,12 @@ export class Diagram {
 
   /** How many of the diagram's points make one of the overlay's. */
   get unit() {
-    return Math.max(0.75, PIXELS_PER_UNIT / this.camera.pose.scale);
+    return Math.max(0.75, PIXELS_PER_UNIT * this.#pixel);
+  }
+
+  /** A pixel in the diagram's points, or more than one on a screen that is seen from afar. */
+  get #pixel() {
+    return Math.max(1, this.camera.width / 1000) / this.camera.pose.scale;
   }
 
   #posed() {
@@ -248,7 +222,7 @@ export class Diagram {
       "--pen",
       `${Math.max(0.7, Math.min(1 / scale, 1.15 / Math.sqrt(scale)))}px`,
     );
-    this.world.style.setProperty("--bold", `${Math.max(0.8, 1 / scale)}px`);
+    this.world.style.setProperty("--bold", `${Math.max(0.8, this.#pixel)}px`);
     this.world.classList.toggle("distant", scale < DISTANT_SCALE);
     const { left, right } = this.camera.bounds;
     const axis = this.axis && axisOf(this.axis, this.boxes, left, right, this.unit);
@@ -259,9 +233,25 @@ export class Diagram {
   #drawLines() {
     const lines = this.#marks.map(({ tone, links }) => {
       const d = links.map(({ a, b }) => this.#curve(a, b).d).join("");
-      return svg("path", { class: `line ${tone}${links.length > 60 ? " many" : ""}`, d });
+      const transform = tone === "two" && d ? this.#sidestep(links[0]) : undefined;
+      return svg("path", {
+        class: `line ${tone}${links.length > 60 ? " many" : ""}`,
+        d,
+        transform,
+      });
     });
     this.layers.lines.replaceChildren(...lines);
+  }
+
+  /** A shortcut moves aside from a line that it shares. @param {Link} link */
+  #sidestep(link) {
+    /** @param {Link} other */
+    const shares = (other) =>
+      other !== link && [other.a, other.b].every((end) => end === link.a || end === link.b);
+    if (!this.#marks.some(({ links }) => links.some(shares))) return undefined;
+    const [dx, dy] = [0, 1].map((axis) => this.boxes[link.a][axis] - this.boxes[link.b][axis]);
+    const step = 2.6 / Math.hypot(dx, dy);
+    return `translate(${dy * step} ${-dx * step})`;
   }
 
   /** The lengths to write: a chord's always, and an edge's if they are asked for. */

@@ -130,8 +130,10 @@ export class Explorer {
 
   #hint() {
     const { selection, mode } = this.state;
-    if (selection.length < 2)
-      return selection.length ? "Click another" : "Click a partition to start";
+    if (selection.length === 1) return "Click another";
+    if (!selection.length) {
+      return `Click a partition to start${this.space.size > 60 ? ", and zoom in to read them" : ""}`;
+    }
     const open = mode === "geodesics" || CLAIMS.includes(mode);
     return open && selection.length === 2 ? "Click a third to test for a straight line" : "";
   }

@@ -6,6 +6,9 @@ import { Refusal } from "./space.js";
 
 /** @typedef {{word: string, integer: boolean}} Element */
 
+/** Signs as they come from a PDF or an East Asian keyboard. @type {Record<string, string>} */
+const LOOK_ALIKES = { "∣": "|", "│": "|", "｜": "|", "／": "/", "，": ",", "｛": "{", "｝": "}" };
+const LONGEST_TEXT = 20_000; // characters
 const TOKEN =
   /\s*(?:("(?:[^"\\]|\\.)*")|'([^'\\]*)'(?=[\s,|/\]}]|$)|([\][{},|/])|([^\][{},|/\s"]+))/uy;
 
@@ -47,6 +50,8 @@ function blocksOf(text) {
     } else if ("}]".includes(sign)) {
       if (opened.pop() !== sign) throw wrong(`“${sign}” closes nothing`);
       if (fresh) blocks.push([]);
+    } else if (sign !== "," && opened.length === 2) {
+      throw wrong(`“${sign}” stands inside a block`);
     } else if (fresh || (sign === "," && previous === ",")) {
       throw wrong(`nothing stands before “${sign}”`);
     }
@@ -69,7 +74,8 @@ function unquoted(text, wrong) {
 
 /** The node that some text names. @param {Data} data @param {string} typed */
 export function nodeNamed({ nodes, elements }, typed) {
-  const text = typed.trim();
+  const plain = typed.replace(/[∣│｜／，｛｝\u200b\ufeff]/gu, (sign) => LOOK_ALIKES[sign] ?? "");
+  const text = (/["']/.test(typed) ? typed : plain).trim();
   const keyed = nodes.findIndex((node) => node.key === text);
   const alike = [...nodes.keys()].filter((i) => nodes[i].text === text);
   if (keyed >= 0 || alike.length === 1) return keyed >= 0 ? keyed : alike[0];
@@ -108,6 +114,7 @@ export function nodeNamed({ nodes, elements }, typed) {
 
 /** The nodes in a list that has semicolons between them. @param {Data} data @param {string} text */
 export function nodesNamed(data, text) {
+  if (text.length > LONGEST_TEXT) throw new Refusal(`${quoted(text)} is too long to read.`);
   const parts = text.match(/(?:"(?:[^"\\]|\\.)*"|[^;])+/g)?.filter((part) => part.trim()) ?? [];
   const { mostSelected } = data.rules;
   if (parts.length > mostSelected) throw new Refusal(`Select at most ${mostSelected} partitions.`);

@@ -128,6 +128,9 @@ export function compare(a, b, rules) {
     return near ? 0 : Math.sign(x - y);
   }
   if (farApart(x, y, rules)) return Math.sign(x - y);
+  const alike = a.denominator === b.denominator && a.terms.length === b.terms.length;
+  if (alike && a.terms.every(([key, c], i) => key === b.terms[i][0] && c === b.terms[i][1]))
+    return 0;
   const gap = /** @type {Exact} */ (plus(a, b, -1));
   if (!gap.terms.length || (gap.closed && Math.abs(gap.float) < 10 ** -rules.digits)) return 0;
   return Math.sign(gap.float) || (gap.terms[0][1] > 0n ? 1 : -1);

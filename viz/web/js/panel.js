@@ -14,14 +14,15 @@ import { countText } from "./quantity.js";
 
 const MOST_MEMBERS = 60;
 
-/** @param {Space} space @param {Piece[]} pieces */
+/** @param {Space} space @param {Piece[]} pieces @returns {(Node | string)[]} */
 function worded(space, pieces) {
   return pieces.flatMap((piece) => {
+    if (Array.isArray(piece)) return html("span", { class: "value" }, ...worded(space, piece));
     if (typeof piece === "number") {
       return html("span", { class: "partition", "data-node": piece }, space.text(piece));
     }
     // A value breaks before a sign of equality, if it has to break.
-    const parts = /^(\n| )[=≈] /.test(piece) ? piece.split(/( |\n)(?=[=≈] )/) : [piece];
+    const parts = /^(\n| )[=≈] ./.test(piece) ? piece.split(/( |\n)(?=[=≈] )/) : [piece];
     return parts.map((part, i) =>
       i && part.length > 1 ? html("span", { class: "value" }, part) : part,
     );

@@ -6,6 +6,11 @@ import { Refusal } from "./space.js";
 /** @import { Value } from "./numbers.js" */
 /** @import { Metric, Space } from "./space.js" */
 
+/**
+ * Arcs of one weight that leave nodes at one distance, as tail, head, tail, head and so on.
+ * @typedef {{from: Value, weight: Value, rough: number, arcs: number[]}} Front
+ */
+
 /** The walks from `start` to `end` in an acyclic graph. */
 export class Family {
   /** For each node, the number of walks from it to the end. @type {Map<number, number>} */
@@ -63,7 +68,7 @@ export function geodesics(metric, start, end) {
   /** @type {number[][]} */
   const onward = neighbours.map(() => []);
   const reached = new Uint8Array(neighbours.length);
-  /** @type {{distance: Value, arcs: number[]}[]} */
+  /** @type {Front[]} */
   let fronts = [];
   /** @type {Value} */
   let length = ZERO;
@@ -80,32 +85,37 @@ export function geodesics(metric, start, end) {
         byWeight.get(weight)?.push(tail, head);
       }
     }
-    for (const [weight, arcs] of byWeight) fronts.push({ distance: plus(length, weight), arcs });
+    for (const [weight, arcs] of byWeight) {
+      fronts.push({ from: length, weight, rough: toFloat(length) + toFloat(weight), arcs });
+    }
+    fronts = fronts.filter(({ arcs }) => arcs.some((node) => !reached[node]));
     if (!fronts.length) break;
-    length = nearest(metric, fronts);
-    settled = new Set();
-    fronts = fronts.filter(({ distance, arcs }) => {
-      if (metric.compare(distance, length)) return true;
+    const next = nearest(metric, fronts);
+    [length, settled] = [next.length, new Set()];
+    fronts = fronts.filter((front) => !next.fronts.includes(front));
+    for (const { arcs } of next.fronts) {
       for (let i = 0; i < arcs.length; i += 2) {
         if (reached[arcs[i + 1]]) continue;
         onward[arcs[i]].push(arcs[i + 1]);
         settled.add(arcs[i + 1]);
       }
-      return false;
-    });
+    }
     for (const node of settled) reached[node] = 1;
   }
   return { family: new Family(start, end, (node) => onward[node].sort((a, b) => a - b)), length };
 }
 
-/** @param {Metric} metric @param {{distance: Value}[]} fronts */
+/**
+ * The fronts that tie for the nearest. Floats only rule out those that are plainly further.
+ * @param {Metric} metric @param {Front[]} fronts
+ */
 function nearest(metric, fronts) {
-  let least = fronts[0].distance;
-  for (const { distance } of fronts) {
-    const isFloat = typeof distance === "number";
-    if (isFloat ? distance < toFloat(least) : metric.compare(distance, least) < 0) least = distance;
-  }
-  return least;
+  const least = fronts.reduce((low, { rough }) => Math.min(low, rough), Infinity);
+  const close = fronts.filter(({ rough }) => !farApart(rough, least, metric.rules));
+  close.sort((a, b) => a.rough - b.rough);
+  const sums = close.map(({ from, weight }) => plus(from, weight));
+  const length = sums.reduce((low, one) => (metric.compare(one, low) < 0 ? one : low));
+  return { length, fronts: close.filter((_, i) => !metric.compare(sums[i], length)) };
 }
 
 /**

@@ -32,7 +32,7 @@ export class Sharing {
         button("Download SVG", () => this.#download(pictureOf(explorer))),
         button("Copy Python", () => this.#copy(code())),
         link && button("Copy link", () => this.#copy(link())),
-        button("Keys", () => this.#listKeys(), { class: "keys" }),
+        button("?", () => this.#listKeys(), { class: "keys", title: "Keys", "aria-label": "Keys" }),
       ),
     );
   }
