@@ -7,7 +7,6 @@ import itertools
 import re
 import warnings
 import zlib
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -142,35 +141,18 @@ def _split(lines: Iterator[str], separator: str) -> Sheet:
 
 
 def _find_separator(lines: Iterator[str], options: Options) -> str:
-    """Ask the library, showing it only lines of the table, and of each only its separators."""
-    marks = [mark for mark in SEPARATORS.values() if mark != SEPARATORS["none"]]
+    from clevercsv import Detector
+
     wanted = (line for line in lines if line.strip() and not _REMARK.match(line.lstrip()))
-    bare = [re.sub(r'"[^"]*+"', "x", line).strip() for line in itertools.islice(wanted, 200)]
-    sample = ["".join(mark for mark in marks if mark in line) for line in bare]
-    spread = Counter("".join(sample))
+    sample = "\n".join(line[:1000].rstrip("\n") for line in itertools.islice(wanted, 100))
+    marks = ["\t", ";", ",", "|", " "]
     if options.format == "blocks":
-        # A cluster of one has no separator, and a member may hold a bar, as in sp|P01308.
-        candidates = [mark for mark in "\t;, " if spread[mark]][:1]
-    else:
-        # Only a few lines, such as a title's, may lack it.
-        least = max(len(sample) / 2, 0.9 * len(sample) - 4)
-        candidates = [
-            mark for mark in marks if spread[mark] > least or spread[mark] == len(sample) - 1 > 0
-        ]
-        # Spaces are as a rule inside labels, unless they alone are in every row of the data.
-        later = sample[len(sample) // 2 : -1] or sample[-1:]
-        steady = [mark for mark in candidates if all(mark in line for line in later)] or candidates
-        candidates = [mark for mark in steady if mark != " "] or steady
-    if not candidates:
-        return SEPARATORS["none"]
-    widest = max(candidates, key=spread.__getitem__)
-    sniffer = csv.Sniffer()
-    sniffer.preferred = marks
-    shown = "\n".join(f"x{line}x" for line in sample if widest in line)
-    try:
-        return sniffer.sniff(shown, "".join(candidates)).delimiter
-    except csv.Error:
-        raise InputError(f"its separator is unclear; pass {options.say('separator')}") from None
+        # Rows are ragged, and a member may hold a bar (sp|P01308) or, between tabs, a space.
+        marks = ["\t"] if "\t" in sample else [";", ",", " "]
+    dialect = Detector().detect(sample, marks, method="consistency")
+    if dialect is None:
+        raise InputError(f"its separator is unclear; pass {options.say('separator')}")
+    return str(dialect.delimiter or SEPARATORS["none"])
 
 
 def _first_rows(sheet: Sheet) -> list[list[str]]:

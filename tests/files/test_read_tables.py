@@ -100,11 +100,17 @@ def test_every_way_of_saving_gives_the_clean_result(tmp_path, way):
         ("T cell\nNK\nT cell\nB cell\n", ["T cell", "NK", "T cell", "B cell"]),
         ("cluster 1\ncluster 2\ncluster 2\n", ["cluster 1", "cluster 2", "cluster 2"]),
         ('"a, b"\nc\n"a, b"\n', ["a, b", "c", "a, b"]),
-        ("a;b\nc\nc\na;b\nd\n", "a;b c c a;b d"),
     ],
 )
 def test_one_label_a_line_is_named_after_its_file(tmp_path, text, labels):
     assert contents(saved(tmp_path, text)) == {"sample": by_position(labels)}
+
+
+def test_a_separator_on_only_some_lines_is_questioned(tmp_path):
+    path = saved(tmp_path, "a;b\nc\nc\na;b\nd\n")
+    with pytest.raises(InputError, match=r"format='blocks'.*separator"):
+        contents(path)
+    assert contents(path, separator="none") == {"sample": by_position("a;b c c a;b d")}
 
 
 @pytest.mark.parametrize(
