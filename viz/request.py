@@ -15,11 +15,11 @@ from partlat.lattice.lattices import Lattice, as_lattice, lattice_of
 from partlat.lattice.partition import Partition, as_partitions
 from partlat.metrics.geometry.walk import Path
 from partlat.metrics.scorer import MeasureLike, Scorer, as_metric
-from partlat.metrics.working import Line, Worked, joined, line_text
+from partlat.metrics.working import Line, Result, joined, line_text
 from partlat.viz.drawing import POINTS_PER_INCH
 from partlat.viz.highlights import Reading, is_cover
 from partlat.viz.layout.page import Size
-from partlat.viz.readings.reader import Clusterings, Setting, reading_of, scorer_of
+from partlat.viz.readings.reader import RESULTS, Clusterings, Setting, reading_of, scorer_of
 from partlat.viz.scene import EDGE_LABELS, HEIGHTS, NODE_KINDS, Graph, Scene
 from partlat.viz.theme import theme_named
 from partlat.viz.words import elements_line
@@ -66,8 +66,8 @@ class Request:
     def _readings(self, setting: Setting) -> list[Reading]:
         readings = []
         for result, label in self.results:
-            if self.base is not None and (own := scorer_of(result)) and own.base != self.base:
-                result = rebased(result, replace(own, base=self.base))
+            if isinstance(result, Result) and self.base not in (None, result.base):
+                result = rebased(result, replace(result._scorer, base=self.base))
             reading = reading_of(result, setting)
             if label is not None:
                 first, *others = reading.highlights
@@ -167,10 +167,10 @@ def _title(request: Request, lattice: Lattice, readings: Sequence[Reading]) -> L
 
 def split_arguments(first: Any, others: Sequence[Any]) -> tuple[Lattice | None, list[Any]]:
     """Tell the lattice, if ``draw`` was given one, from the results."""
-    if isinstance(first, Worked | Clusterings) or hasattr(first, "candidate") or _is_chain(first):
+    if isinstance(first, RESULTS) or _is_chain(first):
         return None, [first, *others]
     if isinstance(first, Partition) or _is_notation(first) or _has_repeats(first):
-        if others and not any(isinstance(other, Worked) for other in others):
+        if others and not any(isinstance(other, RESULTS) for other in others):
             return None, [Clusterings((first, *others), _names_of((first, *others)))]
         return None, [Partition(first), *others]
     return as_lattice(first), list(others)

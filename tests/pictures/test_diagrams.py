@@ -128,7 +128,8 @@ def test_large_clusterings_show_block_sizes():
     assert {Partition(a), Partition(b), Partition(a) & b} <= {n.partition for n in diagram.nodes}
     for sizes in ("3,000 | 2,000", "3,200 | 1,800", "2,000 | 1,800 | 1,200"):
         assert sizes in said(diagram)
-    assert "reference" in said(draw(partlat.compare(a, b)))
+    assert draw(partlat.compare(a, b, base=2)).title.endswith("bits")
+    assert draw(partlat.contingency(a, b)).title.startswith("From A to B")
 
 
 def test_a_result_within_a_sublattice_is_drawn_on_it():

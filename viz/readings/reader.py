@@ -13,12 +13,14 @@ from partlat.lattice import limits
 from partlat.lattice.errors import InputError, brief
 from partlat.lattice.lattices import Lattice
 from partlat.lattice.partition import SPELLED_OUT, Partition
-from partlat.metrics.geometry.paths import PathFamily
-from partlat.metrics.geometry.regions import Region
+from partlat.metrics.comparison import Comparison
+from partlat.metrics.crosstab import Contingency
+from partlat.metrics.explanation import Explanation
 from partlat.metrics.numbers.deciding import Number
 from partlat.metrics.numbers.quantity import Quantity
-from partlat.metrics.scorer import Scorer
-from partlat.metrics.working import PLUS, Line, bare, equals, joined
+from partlat.metrics.ranking import Ranking
+from partlat.metrics.scorer import Scorer, as_metric
+from partlat.metrics.working import PLUS, Line, Worked, bare, equals, joined
 from partlat.viz.highlights import Highlight, Link, Reading, Stage, is_cover
 
 FOCUS_NODES = 100  # more than this many are not readable, even with the rest left out
@@ -42,11 +44,18 @@ class Clusterings:
     names: tuple[str, ...] = ()
 
 
+RESULTS = (Worked, Clusterings, Comparison, Contingency, Explanation, Ranking)
+
+
 @singledispatch
 def _read(result: Any, setting: Setting) -> Reading:
-    if hasattr(result, "reference") and hasattr(result, "candidate"):
+    if isinstance(result, Comparison | Explanation):
         pair = Clusterings((result.reference, result.candidate), ("reference", "candidate"))
         return _read(pair, setting)
+    if isinstance(result, Contingency):
+        return _read(Clusterings((result.a, result.b)), setting)
+    if isinstance(result, Ranking):
+        raise InputError("a ranking has no Hasse diagram: use `chart`, or draw one of its entries")
     if isinstance(result, Partition | str):
         return _read([result], setting)
     if isinstance(result, Iterable):
@@ -107,10 +116,7 @@ def revealed(
 
 def scorer_of(result: Any) -> Scorer | None:
     """The metric that a result was found under, if it has one."""
+    if isinstance(result, Comparison):
+        return as_metric("vi", result.base)
     scorer = getattr(result, "_scorer", None)
     return scorer if isinstance(scorer, Scorer) and scorer.as_distance else None
-
-
-def lattice_named_by(result: Any) -> Lattice | None:
-    """The sub-lattice that a result was kept within, if any."""
-    return result.within if isinstance(result, PathFamily | Region) else None

@@ -115,6 +115,8 @@ def measures(
     as_json: JsonOption = False,
 ) -> None:
     """List the measures, with their formulas."""
+    from partlat.metrics.registry import NOTATION
+
     chosen = [partlat.measures[name] for name in names or partlat.measures]
     fields = ("summary", "formula", "range", "direction", "best", "unit", "source")
     facts = {one.name: {field: getattr(one, field) for field in fields} for one in chosen}
@@ -132,4 +134,5 @@ def measures(
         arrows = {"lower": "↓", "higher": "↑", None: " "}
         for one in chosen:
             print(f"{one.name:<{width}} {arrows[one.direction]} {one.formula}")
+        print("", *(f"{symbols}: {meaning}" for symbols, meaning in NOTATION.items()), sep="\n")
         print("\n↓ lower is better, ↑ higher is better. `partlat measures NAME` says more.")
