@@ -12,8 +12,9 @@ import typer.main
 
 import partlat
 from partlat.cli.app import app
+from partlat.metrics.statistics import Statistics
 
-_OPERATORS = ["__and__", "__or__", "__le__", "__len__", "__iter__", "__getitem__", "__bool__"]
+_OPERATORS = re.compile(r"__(and|or|l[te]|g[te]|len|iter|getitem|contains|bool|float|call)__")
 
 
 def _is_ours(thing: Any) -> bool:
@@ -33,8 +34,10 @@ def members(cls: type) -> dict[str, Any]:
     for base in filter(_is_ours, reversed(cls.__mro__)):
         if dataclasses.is_dataclass(base):
             found |= {field.name: field for field in dataclasses.fields(base)}
+        else:
+            found |= dict.fromkeys(inspect.get_annotations(base))
         found |= vars(base)
-    return {k: v for k, v in sorted(found.items()) if k[0] != "_" or k in _OPERATORS}
+    return {k: v for k, v in sorted(found.items()) if k[0] != "_" or _OPERATORS.fullmatch(k)}
 
 
 def call_text(function: Any) -> str:
@@ -50,6 +53,7 @@ def call_text(function: Any) -> str:
 def objects() -> dict[str, Any]:
     """Each export by name, and then each class that a public function or attribute hands out."""
     found = {name: getattr(partlat, name) for name in sorted(partlat.__all__, key=str.casefold)}
+    found["Statistics"] = Statistics  # which a user's Measure is handed
     queue = [thing for thing in found.values() if inspect.isclass(thing) or callable(thing)]
     for thing in queue:
         for part in members(thing).values() if inspect.isclass(thing) else [thing]:
@@ -85,7 +89,9 @@ def signatures() -> Iterator[str]:
             yield f"{name}.{key}{call_text(function_of(member)) if is_method else ''}"
     for name, command in commands().items():
         for parameter in command.params:
-            yield f"partlat {name} {' '.join(parameter.opts + parameter.secondary_opts)}"
+            flags = " ".join(parameter.opts + parameter.secondary_opts)
+            default = f" = {parameter.default}" if parameter.default else ""
+            yield f"partlat {name} {flags}{default}"
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from partlat.metrics.working import INDENT, Line
 from partlat.viz.drawing import Drawing, Item, Move, Style, Text
 from partlat.viz.layout.furniture import paragraph
 from partlat.viz.picture import pages_html
-from partlat.viz.render.formats import Pages, files_for, suffix_of
+from partlat.viz.render.formats import FORMATS, Pages, files_for, suffix_of
 from partlat.viz.teaching.questions import KINDS, Exercise, Setter, set_questions, terms
 from partlat.viz.theme import Theme, theme_named
 from partlat.viz.words import Words, elements_line, line_words
@@ -69,7 +69,7 @@ class Worksheet(Sequence[Exercise]):
             raise InputError(f"the sheet and its key cannot both be {Path(path)}")
         files: dict[Path, bytes] = {}
         for is_key, name in wanted.items():
-            suffix_of(name, (".pdf", ".tex", ".svg", ".png"))
+            suffix_of(name, [suffix for suffix in FORMATS if suffix != ".dot"])  # it has no prose
             files |= files_for(name, Pages(self._pages(is_key), dpi))
         write_files(files)
         return list(files)

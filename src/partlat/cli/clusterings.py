@@ -16,7 +16,6 @@ from partlat.lattice.errors import InputError, brief, one_of, some
 commands = typer.Typer()
 
 Theme = Annotated[str, typer.Option(metavar="NAME", help="For pictures: light, dark or print.")]
-_DIAGRAMS = (".tex", ".tikz", ".dot")  # which only the Hasse diagram has
 _KINDS = ("table", "costs", "scores", "flow", "hasse")
 
 
@@ -88,7 +87,7 @@ def compare(
             f"compare takes one file or two, not {len(files)}: {some(files)}. "
             "Put quotes around a pattern; for more files, use pairwise"
         )
-    check_outputs(outputs, (".json", *TABLES, *CHARTS, *_DIAGRAMS), files, as_json + as_csv)
+    check_outputs(outputs, (".json", *TABLES, *_figures()), files, as_json + as_csv)
     _check_chart(chart, outputs)
     measures, order = _measures(measure or [], base), _measures([by] if by else [], base)
     if order[1:] or order == ["all"]:
@@ -110,15 +109,22 @@ def compare(
     )
 
     def picture(path: Path) -> Any:
-        return answer.picture("hasse" if path.suffix.lower() in _DIAGRAMS else chart, theme)
+        return answer.picture(chart if path.suffix.lower() in CHARTS else "hasse", theme)
 
     deliver(answer, picture, outputs, as_json, as_csv)
+
+
+def _figures() -> tuple[str, ...]:
+    """The formats of a Hasse diagram, which include those of the charts."""
+    from partlat.viz.render.formats import FORMATS
+
+    return tuple(FORMATS)
 
 
 def _check_chart(chart: str | None, outputs: Sequence[Path]) -> None:
     if chart is None:
         return
-    fitting = (*CHARTS, *_DIAGRAMS) if one_of("chart", chart, _KINDS) == "hasse" else CHARTS
+    fitting = _figures() if one_of("chart", chart, _KINDS) == "hasse" else CHARTS
     if not any(path.suffix.lower() in fitting for path in outputs):
         raise InputError(f"--chart {chart} needs -o with a file that ends in {', '.join(fitting)}")
 

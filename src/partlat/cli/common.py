@@ -1,13 +1,19 @@
 """Options and output that the commands share."""
 
+import contextlib
+import dataclasses
+import functools
 import importlib
+import inspect
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import partlat
 from partlat.lattice.errors import InputError, brief
 
 if TYPE_CHECKING:
@@ -41,13 +47,28 @@ def load_metric(text: str) -> "MeasureLike":
     module = module.removesuffix(".py")
     sys.path.insert(0, str(Path.cwd()))
     try:
-        found: MeasureLike = getattr(importlib.import_module(module), name)
+        with contextlib.redirect_stdout(sys.stderr):
+            found: Any = getattr(importlib.import_module(module), name)
     except Exception as error:
         raise InputError(
             f"cannot load {brief(text)}: {type(error).__name__}: {error}. "
             f"Put the function {name} in {module}.py, in the current folder"
         ) from error
-    return found
+    if type(found) is partlat.Measure:
+        is_own = not getattr(found.f, "__module__", "").startswith("partlat.")
+        return dataclasses.replace(found, f=_aside(found.f)) if is_own else found
+    return _aside(found) if inspect.isfunction(found) else found
+
+
+def _aside(function: Callable[..., Any]) -> Any:
+    """A user's function, with whatever it prints kept out of the command's own output."""
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        with contextlib.redirect_stdout(sys.stderr):
+            return function(*arguments)
+
+    return call
 
 
 def show(result: Any, as_json: bool) -> None:
