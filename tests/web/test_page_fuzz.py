@@ -75,6 +75,8 @@ def library_reads(widget, text):
         and widget.lattice.elements[0] != "a"
     ):
         return numbered.index(text.strip())
+    if set(text) & set("\x1c\x1d\x1e\x1f\x85"):
+        return None  # only Python counts these control characters as spaces
     try:
         return widget.lattice.index(text)
     except partlat.InputError:
@@ -108,7 +110,11 @@ def state_meant(widget, fragment):
     if len(dict(fields)) < len(fields) or not dict(fields).keys() <= given.keys():
         return None
     given.update(fields)
-    selection = [library_reads(widget, text) for text in given["select"].split(";") if text.strip()]
+    selection = [
+        library_reads(widget, text)
+        for text in given["select"].split(";")
+        if text.strip(" \t\n\v\f\r")
+    ]
     path = given["path"]
     if None in selection or not (path.isascii() and path.isdigit() and len(path) < 16):
         return None

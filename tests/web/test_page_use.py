@@ -250,7 +250,7 @@ ROUTES = """([height, kind, metric, chords]) => {
 }"""
 
 
-@pytest.mark.parametrize("n", [4, 5, pytest.param(6, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("n", [4, *(pytest.param(n, marks=pytest.mark.slow) for n in (5, 6))])
 def test_a_lit_line_touches_no_other_node(engine, n):
     widget = partlat.explore(n)
     page, generator = engine(widget), np.random.default_rng(n)

@@ -195,13 +195,16 @@ function legsOf(metric, write, order) {
     }
     return chord(write, a, b, length);
   });
-  if (legs.every((links) => links.length < 2)) return legs.flat();
+  const walked = legs.flat().map(({ a, b }) => `${Math.min(a, b)} ${Math.max(a, b)}`);
+  // A line that doubles back would hide part of its length.
+  if (new Set(walked).size < walked.length || legs.every((links) => links.length < 2)) {
+    return pairwise(order).map(([a, b]) => chord(write, a, b, metric.distance(a, b)));
+  }
   // Lengths on only some of the steps would not add up.
-  return legs
-    .flat()
-    .map((link) =>
-      metric.space.edge(link.a, link.b) === undefined ? link : { a: link.a, b: link.b },
-    );
+  /** @param {Link} link @returns {Link} */
+  const plain = ({ a, b, length }) =>
+    metric.space.edge(a, b) === undefined ? { a, b, length } : { a, b };
+  return legs.map((links) => links.map(plain));
 }
 
 /** @param {Writer} write @param {Equation} equation @param {string} precision @returns {Row[]} */
@@ -217,12 +220,12 @@ function equationRows(write, { order, legs, left, right, gap }, precision) {
   ];
 }
 
-/** @param {Metric} metric @param {Writer} write @param {Equation} equation @returns {Mark[]} */
-function detourMarks(metric, write, { order, left, right, gap }) {
+/** @param {Writer} write @param {Equation} equation @param {Link[][]} legs @returns {Mark[]} */
+function detourMarks(write, { order, left, right, gap }, legs) {
   const shortcut = chord(write, order[0], order[order.length - 1], right);
   for (const link of shortcut) link.length += `\ngap ${write.short(gap)}`;
   return [
-    mark("one", `detour: ${write.full(left)}`, legsOf(metric, write, order)),
+    mark("one", `detour: ${write.full(left)}`, legs.flat()),
     mark("two", `shortcut: ${write.full(right)}`, shortcut),
     mark("gap", `gap: ${write.full(gap)}`, []),
   ];
@@ -260,8 +263,8 @@ function lineAnswer(metric, write, given, ordered) {
       : ["fails", `gap ${write.short(gap)}`],
     marks: () =>
       holds
-        ? [mark("one", straight, legsOf(metric, write, order))]
-        : detourMarks(metric, write, equation),
+        ? [mark("one", straight, legsOf(metric, write, order).flat())]
+        : detourMarks(write, equation, legsOf(metric, write, order)),
     equation,
   };
 }
@@ -282,12 +285,12 @@ function loopAnswer(metric, write, given) {
       lead: [` under ${metric.title}: `, ...listed(nodes, ", ")],
       rows: [...rows, { pieces: [`Each is an equality, ${points.precision}.`] }],
       summary: ["holds", ""],
-      marks: () => [mark("one", label, legsOf(metric, write, [...nodes, nodes[0]]))],
+      marks: () => [mark("one", label, legsOf(metric, write, [...nodes, nodes[0]]).flat())],
     };
   }
   const [equation] = corners;
   const first = equations.indexOf(equation);
-  const rest = [...nodes, ...nodes].slice(first + 2, first + nodes.length + 1);
+  const round = [...nodes, ...nodes].slice(first, first + nodes.length + 1);
   const turns = corners.map(({ order }) => order[1]);
   return {
     status: "fails",
@@ -295,14 +298,14 @@ function loopAnswer(metric, write, given) {
     lead: [` under ${metric.title}: it has a corner at `, ...listed(turns, " and at ")],
     rows: equationRows(write, equation, points.precision),
     summary: ["fails", plural(corners.length, "corner")],
-    marks: () => [
-      ...detourMarks(metric, write, equation),
-      mark(
-        "three",
-        "the rest of the loop",
-        legsOf(metric, write, rest).map(({ a, b }) => ({ a, b })),
-      ),
-    ],
+    marks: () => {
+      const legs = legsOf(metric, write, round);
+      const rest = legs.slice(2).flatMap((links) => links.map(({ a, b }) => ({ a, b })));
+      return [
+        ...detourMarks(write, equation, legs.slice(0, 2)),
+        mark("three", "the rest of the loop", rest),
+      ];
+    },
     equation,
   };
 }
