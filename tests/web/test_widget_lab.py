@@ -81,6 +81,16 @@ def run(page, cell):
     do(page, "notebook:run-cell")
 
 
+def assert_prints(page, cell, text):
+    """Jupyter holds a change back while an earlier one is under way, so a cell may overtake it."""
+    printed = page.locator(".jp-Notebook .jp-Cell").nth(cell).locator(".jp-OutputArea-output")
+    for _ in range(5):
+        run(page, cell)
+        if printed.inner_text().strip() == text:
+            break
+    expect(printed).to_have_text(text)
+
+
 @pytest.mark.slow
 def test_the_widget_in_jupyterlab(browser, lab, visit):
     home, address = lab
@@ -99,8 +109,7 @@ def test_the_widget_in_jupyterlab(browser, lab, visit):
     first.get_by_role("button", name="ab|cd", exact=True).click()
     page.keyboard.type("/abcd\nac|bd\n")
     first.get_by_label("Metric", exact=True).select_option("mirkin")
-    run(page, 2)
-    expect(page.get_by_text("read ab|cd abcd ac|bd collinear mirkin False ()")).to_be_visible()
+    assert_prints(page, 2, "read ab|cd abcd ac|bd collinear mirkin False ()")
     expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(len(CELLS))
 
     # From Python to the browser, with a metric that the page had not had.
@@ -109,8 +118,7 @@ def test_the_widget_in_jupyterlab(browser, lab, visit):
     expect(first.locator(".metrics .name").last).to_have_text("steps")
     expect(second.locator("h2")).to_have_text("Pick two partitions")
     first.get_by_role("button", name="Next path").click()
-    run(page, 4)
-    expect(page.get_by_text("drawn steps 2 3")).to_be_visible()
+    assert_prints(page, 4, "drawn steps 2 3")
 
     do(page, "apputils:change-theme", theme="JupyterLab Dark")
     dark = "rgb(20, 23, 28)"
