@@ -14,7 +14,7 @@ CHUNK = 1 << 16
 
 def frozen(array: Ints) -> Ints:
     """Mark an array that we own as read-only, so that sharing it is safe."""
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 

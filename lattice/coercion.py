@@ -28,7 +28,7 @@ class Labelling:
     names: Sequence[Hashable] | None = None
     ground: GroundSet | None = None
     from_blocks: bool = False
-    from_series: bool = False
+    numbered: bool = False  # by a Series' default index, which may or may not be meant as ids
 
 
 def read_labelling(given: Any) -> Labelling:
@@ -73,9 +73,10 @@ def read_labelling(given: Any) -> Labelling:
 def read_together(givens: Sequence[Any]) -> list[Labelling]:
     """Read arguments that are to be compared, and list them all in one order of elements.
 
-    Labels without ids take the elements of the first argument that has some, by position.
+    Labels without ids take the elements of the first argument that has some, by position. A
+    Series with the default index has ids only if that argument's are exactly 0 to n − 1.
     """
-    read = [read_labelling(given) for given in givens]
+    read = _with_row_numbers([read_labelling(given) for given in givens])
     owner = next((one for one in read if one.ground is not None), read[0])
     ground = owner.ground
     aligned: list[Labelling] = []
@@ -87,14 +88,24 @@ def read_together(givens: Sequence[Any]) -> list[Labelling]:
                 f"the labels have different lengths, {len(first.codes):,} and "
                 f"{len(second.codes):,}: give one label for each element"
             )
-        if own is None and ground is not None and one.from_series and owner.from_series:
-            # A shuffled copy of a Series keeps its row numbers, which then are its ids.
-            rows = range(len(ground))
-            own = GroundSet(rows) if set(ground.elements) == set(rows) else None
         if own is not None and ground is not None and not own.same_order(ground):
             one = replace(one, codes=one.codes[ground.positions_in(own)])
         aligned.append(replace(one, ground=ground))
     return aligned
+
+
+def _with_row_numbers(read: list[Labelling]) -> list[Labelling]:
+    # A shuffled copy of a Series keeps its row numbers, and so does a dict or Partition made of it.
+    ids = next((one.ground for one in read if one.ground is not None), None)
+    if ids is None or not any(one.numbered for one in read):
+        return read
+    rows = GroundSet(range(len(ids)))
+    if not ids.same_order(rows) and set(ids.elements) != set(rows.elements):
+        return read
+    return [
+        replace(one, ground=rows) if one.numbered and len(one.codes) == len(rows) else one
+        for one in read
+    ]
 
 
 def read_labels(labels: Any) -> Labelling:
@@ -167,7 +178,7 @@ def _read_series(series: Any) -> Labelling:
     default = index.dtype.kind in "iu" and index.equals(
         sys.modules["pandas"].RangeIndex(len(index))
     )
-    return replace(labelling, ground=None if default else GroundSet.read(index), from_series=True)
+    return replace(labelling, ground=None if default else GroundSet.read(index), numbered=default)
 
 
 def _factorize(series: Any) -> Labelling:

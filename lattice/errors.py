@@ -99,3 +99,12 @@ def whole_number(name: str, value: Any, least: int = 0) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__") or value < least:
         raise InputError(f"{name} must be a whole number, {least} or more, not {brief(value)}")
     return operator.index(value)
+
+
+def read_seed(seed: Any) -> int:
+    """Check a seed: a whole number, or a numpy or Python generator from which to draw one."""
+    if hasattr(seed, "bytes"):
+        return int.from_bytes(seed.bytes(16))
+    return (
+        int(seed.getrandbits(128)) if hasattr(seed, "getrandbits") else whole_number("seed", seed)
+    )

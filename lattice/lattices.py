@@ -20,6 +20,7 @@ from partlat.lattice.errors import (
     TooLargeError,
     brief,
     count_text,
+    read_seed,
     whole_number,
 )
 from partlat.lattice.factors import Product, free_factors, is_noncrossing, noncrossing_factors
@@ -148,13 +149,15 @@ class Lattice:
             raise NotFoundError(f"{short(partition)} is not in {self!r}")
         return partition
 
-    def sample(self, k: int = 1, seed: int | None = None) -> list[Partition]:
+    def sample(self, k: int = 1, seed: Any = None) -> list[Partition]:
         """Draw ``k`` members, uniformly and independently, so one may come twice.
+
+        ``seed`` is a whole number, or a generator such as ``numpy.random.default_rng(0)``.
 
         >>> Lattice(50).sample(2, seed=0) == Lattice(50).sample(2, seed=0)
         True
         """
-        generator = random.Random(None if seed is None else whole_number("seed", seed))
+        generator = random.Random(None if seed is None else read_seed(seed))
         return [self[generator.randrange(self.size)] for _ in range(whole_number("k", k))]
 
     def interval(self, low: PartitionLike, high: PartitionLike) -> Lattice:

@@ -5,11 +5,13 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cache, lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from partlat.lattice import limits
+from partlat.lattice.arrays import Ints
 from partlat.lattice.table import Table
 
 Matrix: TypeAlias = tuple[tuple[int, ...], ...]
@@ -192,3 +194,33 @@ def _arrangements(matrix: Matrix) -> Iterator[list[tuple[int, ...]]]:
 
 def _transposed(rows: Iterable[tuple[int, ...]]) -> Matrix:
     return tuple(zip(*rows, strict=True))
+
+
+def neighbour_swaps(labels: Ints) -> list[Ints]:
+    """For each two neighbouring elements, where a whole lattice's members go when they swap."""
+    n = labels.shape[1]
+
+    def keys(rows: Ints) -> Ints:
+        # Naming each block by its first element sorts as the lattice does.
+        firsts = (rows[:, :, None] == rows[:, None, :]).argmax(axis=2)
+        return np.asarray(firsts @ n ** np.arange(n - 1, -1, -1))
+
+    own = keys(labels)
+    orders = ([*range(i), i + 1, i, *range(i + 2, n)] for i in range(n - 1))
+    return [np.searchsorted(own, keys(labels[:, order])) for order in orders]
+
+
+def spread_row(square: NDArray[Any], row: int, moves: list[Ints]) -> None:
+    """Permute one member's row into the rows of all the members that have its block sizes.
+
+    An entry must depend only on its pair's table. Then f(τp, q) = f(p, τq) for a swap τ, and the
+    ``neighbour_swaps`` lead from a partition to every other with its block sizes.
+    """
+    done, waiting = {row}, [row]
+    while waiting:
+        row = waiting.pop()
+        for move in moves:
+            if (other := move.item(row)) not in done:
+                square[row].take(move, out=square[other], mode="clip")
+                done.add(other)
+                waiting.append(other)

@@ -48,8 +48,9 @@ class Partition:
     _base: Partition | None
     _names: tuple[Hashable, ...] | None
 
-    # Keeps numpy from taking over `array & partition`.
+    # Keeps numpy and pandas from taking over `labels & partition`.
     __array_ufunc__ = None
+    __pandas_priority__ = 5000
 
     def __init__(self, partition: PartitionLike) -> None:
         if not isinstance(partition, Partition):

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from partlat.lattice import limits
-from partlat.lattice.arrays import CHUNK, Ints, components, sums_by
+from partlat.lattice.arrays import CHUNK, Ints, components, frozen, sums_by
 from partlat.lattice.coercion import read_together
 from partlat.lattice.ground import GroundSet
 from partlat.lattice.partition import (
@@ -25,7 +25,7 @@ class Table:
     """How many points each block of one partition shares with each block of another.
 
     Only non-empty cells are stored: cell ``k`` holds ``counts[k]`` points, in row ``rows[k]`` and
-    column ``columns[k]``. No row or column is empty.
+    column ``columns[k]``. No row or column is empty, and the arrays are read-only.
 
     >>> t = Table.of("ab|cd", "abc|d")
     >>> t.n, t.shape, t.tolist()
@@ -33,7 +33,13 @@ class Table:
     """
 
     def __init__(self, rows: Ints, columns: Ints, counts: Ints, shape: tuple[int, int]) -> None:
-        self.rows, self.columns, self.counts, self.shape = rows, columns, counts, shape
+        self.rows, self.columns, self.counts = frozen(rows), frozen(columns), frozen(counts)
+        self.shape = shape
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Pickling and copying thaw an array.
+        for name, value in state.items():
+            vars(self)[name] = frozen(value) if isinstance(value, np.ndarray) else value
 
     @classmethod
     def of(cls, a: PartitionLike, b: PartitionLike) -> Self:
@@ -85,17 +91,17 @@ class Table:
     @cached_property
     def row_sizes(self) -> Ints:
         """The block sizes of the first partition."""
-        return sums_by(self.rows, self.counts, self.shape[0])
+        return frozen(sums_by(self.rows, self.counts, self.shape[0]))
 
     @cached_property
     def column_sizes(self) -> Ints:
         """The block sizes of the second partition."""
-        return sums_by(self.columns, self.counts, self.shape[1])
+        return frozen(sums_by(self.columns, self.counts, self.shape[1]))
 
     @cached_property
     def parts(self) -> Ints:
         """Each cell's connected part. The parts are the blocks of the common coarsening."""
-        return components(self.rows, self.columns, self.shape)[self.rows]
+        return frozen(components(self.rows, self.columns, self.shape)[self.rows])
 
     @property
     def is_diagonal(self) -> bool:

@@ -33,7 +33,7 @@ def with_names(given: Any) -> tuple[list[Hashable], list[PartitionLike]]:
     return names, [member for _, member in pairs]
 
 
-def _aligned_to(first: Partition, name: Hashable, member: PartitionLike) -> Partition:
+def _aligned_to(first: PartitionLike, name: Hashable, member: PartitionLike) -> Partition:
     """A member over the elements of ``first``, with its name in any complaint."""
     try:
         return as_partitions(first, member)[1]
@@ -47,7 +47,6 @@ def all_aligned(names: list[Hashable], members: list[PartitionLike]) -> list[Par
         return as_partitions(*members)
     except InputError:
         # Only now is it worth finding out which one is at fault.
-        first = Partition(members[0])
         for name, member in zip(names, members, strict=True):
-            _aligned_to(first, name, member)
+            _aligned_to(members[0], name, member)
         raise
