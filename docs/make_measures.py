@@ -26,6 +26,32 @@ Each name works wherever a measure or a metric goes. `partlat.measures[name]` ho
 - `base` changes only the measures in nats.
 """
 _CLOSING = """\
+## The table that your own Measure receives
+
+`Measure(name, f)` calls `f(t)`, with the reference in the rows of `t`. The order of the rows and of
+the columns means nothing, and the arrays are read-only. Entropies are in nats. They and the results
+of `ratio` and `sqrt` are floats under `score`, and exact under `exact`, `check` and `geodesics`.
+
+| Attribute | Holds |
+|---|---|
+| `n`, `shape` | n, and (K, L) |
+| `counts`, `rows`, `columns` | For each non-empty cell: nᵢⱼ, i and j |
+| `row_sizes`, `column_sizes` | Every aᵢ, and every bⱼ |
+| `largest_row`, `largest_column` | The greatest aᵢ, and the greatest bⱼ |
+| `row_maxima`, `column_maxima`, `matched` | ρ, γ and w |
+| `pairs`, `pairs_in_rows`, `pairs_in_columns`, `pairs_in_both` | M, ma, mb, m |
+| `disagreements` | d |
+| `row_entropy`, `column_entropy`, `joint_entropy`, `information` | Ha, Hb, Hab and I |
+| `rows_given_columns`, `columns_given_rows` | Hab − Hb, and Hab − Ha |
+| `connected_parts`, `parts` | The common coarsening: its number of blocks, and each cell's |
+| `is_diagonal` | Whether the two partitions are equal |
+| `ratio(x, y)`, `sqrt(x)`, `maximum(x, y)` | Arithmetic that keeps a value exact |
+| `toarray()`, `tolist()`, `to_sparse()` | All the counts, with the zeros |
+| `transposed()`, `partitions()` | The table with its sides swapped; two partitions that have it |
+
+If `f` divides by zero, equal partitions get `best`, and others `undefined`. A float given for either
+is read as the decimal that was typed.
+
 ## Agreement with other libraries
 
 The tests compare every measure with a brute-force reading of its formula, and with scikit-learn,

@@ -13,6 +13,7 @@ from partlat.lattice import limits
 from partlat.lattice.arrays import CHUNK, Floats, Ints, distinct_rows
 from partlat.lattice.errors import InputError, brief
 from partlat.lattice.lattices import Lattice
+from partlat.lattice.orbits import neighbour_swaps, spread_row
 from partlat.lattice.partition import Partition, common_codes
 from partlat.lattice.table import Table
 from partlat.metrics.batch import Batch, Stack, runs_on_arrays
@@ -166,28 +167,16 @@ def _mirror(out: Floats) -> None:
 
 
 def _fill_lattice(out: Floats, labels: Ints, scorer: Scorer, n_jobs: int | None) -> None:
-    """Evaluate one row for each shape of partition, and permute it into the others.
-
-    A table measure has d(τp, q) = d(p, τq) for a swap τ of two elements, and swaps of neighbours
-    lead from a partition to every other with its block sizes.
-    """
+    """Evaluate one row for each shape of partition, and permute it into the others."""
     assert scorer.measure is not None
-    size, n = labels.shape
-    swaps = [_swapped(labels, i) for i in range(n - 1)]
+    n, moves = labels.shape[1], neighbour_swaps(labels)
     sizes = np.sort((labels[:, :, None] == np.arange(n)).sum(axis=1), axis=1)
     seeds = distinct_rows(sizes)[1].tolist()
     work = _Work(labels, scorer, runs_on_arrays(scorer.measure))
-    done = np.zeros(size, dtype=bool)
     rows = run(_lattice_row, work, seeds, label="pairwise", n_jobs=n_jobs)
     for seed, values in zip(seeds, rows, strict=True):
-        out[seed], done[seed], reached = values, True, [seed]
-        while reached:
-            row = reached.pop()
-            for swap in swaps:
-                if not done[other := swap[row]]:
-                    out[row].take(swap, out=out[other], mode="clip")
-                    done[other] = True
-                    reached.append(other)
+        out[seed] = values
+        spread_row(out, seed, moves)
 
 
 def _lattice_row(work: _Work, row: int) -> Floats:
@@ -199,16 +188,3 @@ def _lattice_row(work: _Work, row: int) -> Floats:
     columns = np.sort(digits @ (labels[:, :, None] == np.arange(n)), axis=1)
     kinds, examples = distinct_rows(columns)
     return np.asarray(work.block([row], examples)[0, kinds])
-
-
-def _swapped(labels: Ints, i: int) -> Ints:
-    """Where each partition goes in the lattice when elements i and i + 1 trade places."""
-    n = labels.shape[1]
-    order = [*range(i), i + 1, i, *range(i + 2, n)]
-
-    def keys(rows: Ints) -> Ints:
-        # Naming each block by its first element sorts as the lattice does.
-        firsts = (rows[:, :, None] == rows[:, None, :]).argmax(axis=2)
-        return np.asarray(firsts @ n ** np.arange(n - 1, -1, -1))
-
-    return np.searchsorted(keys(labels), keys(labels[:, order]))

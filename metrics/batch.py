@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,9 @@ from partlat.lattice.arrays import Floats, Ints, sums_by
 from partlat.lattice.matching import best_matching
 from partlat.lattice.table import Table
 from partlat.metrics.measure import Measure
+from partlat.metrics.numbers.deciding import TOLERANCE
 from partlat.metrics.registry import measures
+from partlat.metrics.statistics import Statistics
 
 
 class Stack:
@@ -72,7 +74,7 @@ class Batch:
         self.largest_row = int(self._sizes.max())
 
     def evaluate(self, measure: Measure) -> Floats:
-        """The measure on every table. AttributeError means that its formula needs the cells."""
+        """The measure on every table. Ask ``runs_on_arrays`` first."""
         formula: Any = measure.f
         values = np.zeros(len(self._undefined))
         values += formula(self)
@@ -81,14 +83,18 @@ class Batch:
             equal = (cells == self.shape[0]) & (cells == self.shape[1])
             for where, value in ((equal, measure.best), (~equal, measure.undefined)):
                 values[self._undefined & where] = np.nan if value is None else value
-        return np.clip(values, *measure.range)
+        low, high = measure.range
+        if values.min() < low or values.max() > high:
+            inside = np.clip(values, low, high)
+            return np.where(np.isclose(values, inside, TOLERANCE, TOLERANCE), inside, values)
+        return values
 
     def ratio(self, numerator: Any, denominator: Any) -> Any:
         zero = denominator == 0
         self._undefined |= zero
         return numerator / (denominator + zero)
 
-    def angle(self, adjacent: Any, hypotenuse_squared: Any) -> Any:
+    def _angle(self, adjacent: Any, hypotenuse_squared: Any) -> Any:
         self._undefined |= hypotenuse_squared == 0
         opposite = np.sqrt(np.maximum(hypotenuse_squared - adjacent * adjacent, 0))
         return np.arctan2(opposite, adjacent) / np.pi
@@ -154,7 +160,7 @@ class Batch:
         return np.asarray(self.pairs_in_rows + self.pairs_in_columns - 2 * self.pairs_in_both)
 
     @property
-    def pairs_beyond_chance(self) -> Floats:
+    def _pairs_beyond_chance(self) -> Floats:
         # M·m − ma·mb again, as a difference of smaller products.
         both = self.pairs_in_both
         neither = self.pairs - both - self.disagreements
@@ -207,11 +213,16 @@ class Batch:
 
 def runs_on_arrays(measure: Measure) -> bool:
     """Whether a Batch can evaluate a measure. A user's formula may expect plain numbers."""
-    if measures.get(measure.name) != measure:
-        return False
-    labels = np.array([[0, 0, 1], [0, 1, 1]])
+    return measures.get(measure.name) == measure and _agrees_on_arrays(measure)
+
+
+@cache
+def _agrees_on_arrays(measure: Measure) -> bool:
+    """Try a formula on arrays. It may need the cells, or branch, or mix up the tables' values."""
+    labels = np.array([[0, 0, 0, 0, 0], [0, 0, 0, 1, 1], [0, 1, 1, 2, 0], [0, 1, 2, 3, 4]])
     try:
-        Batch(labels[0], Stack(labels)).evaluate(measure)
-    except AttributeError:
-        return False
-    return True
+        found = [Batch(row, Stack(labels)).evaluate(measure) for row in labels]
+        wanted = [[measure._evaluate(Statistics.of_codes(a, b)) for b in labels] for a in labels]
+    except Exception:
+        return False  # if the fault is real, the pair-by-pair way meets it, and names the pair
+    return bool(np.allclose(found, np.array(wanted, dtype=float), TOLERANCE, TOLERANCE))

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from partlat.lattice.arrays import Ints
-from partlat.lattice.errors import InputError, one_of, whole_number
+from partlat.lattice.errors import InputError, TooLargeError, one_of, read_seed, whole_number
 from partlat.lattice.partition import PartitionLike
 from partlat.lattice.table import Table
 from partlat.metrics.expectation import closed_mean
@@ -65,12 +65,12 @@ class _Adjustment:
 
     measure: Measure
     by: str
-    samples: int
+    samples: int  # 0 to refuse where it would have to sample
     seed: int
 
     def scale(self, t: Statistics) -> _Scale:
         exact, measure = isinstance(t, ExactStatistics), self.measure
-        if t.is_forced:
+        if t._is_forced:
             return _Scale(0, 0, "closed form")
         sizes = [grouped(t.row_sizes), grouped(t.column_sizes)]
         if measure.symmetric:
@@ -138,6 +138,12 @@ def _mean(
         while len(terms) > 1:  # in pairs, which keeps the steps of a closed form shallow
             terms = [sum(terms[i : i + 2]) for i in range(0, len(terms), 2)]
         return terms[0], "every table", 0.0
+    if not samples:
+        raise TooLargeError(
+            f"the mean of {measure.name} by chance has no exact value here: it has no closed form, "
+            f"and these block sizes allow more than about {_SUMMED:,} tables. Use the adjusted "
+            "measure's `estimate`, which samples it and gives the error"
+        )
     drawn = random_tables(_listed(rows), _listed(columns), samples, seed)
 
     def sample(*_: object) -> float:
@@ -173,21 +179,32 @@ class Adjusted(Measure):
         return Estimate(value, error, scale.method)
 
 
+def unsampled(measure: MeasureLike) -> MeasureLike:
+    """The same measure, but refusing a pair for which it would have to sample."""
+    if not (isinstance(measure, Adjusted) and isinstance(measure.f, _Adjustment)):
+        return measure
+    inner: Any = unsampled(measure.f.measure)
+    return replace(measure, f=replace(measure.f, measure=inner, samples=0))
+
+
 def adjust(
     measure: MeasureLike,
     by: Literal["chance", "range"] = "chance",
     *,
     samples: int = 1_000,
-    seed: int = 0,
+    seed: Any = 0,
 ) -> Adjusted:
     """A new Measure that sets a value S among those of the tables with the same block sizes.
 
     By chance it is (S − E[S])/(best − E[S]): 1 for equal partitions and 0 on average for shuffled
     ones. E[S] is exact where it has a closed form or the tables are few. Otherwise it is the mean
-    of ``samples`` shuffles drawn from ``seed``, and ``estimate`` gives the error.
+    of ``samples`` shuffles drawn from ``seed``: ``estimate`` gives the error, and ``exact``
+    refuses.
 
     By range it is (S − min)/(max − min), in the measure's own direction. That takes a search, so
     it is for small tables.
+
+    ``measure`` is a name or a Measure. A function of two partitions may see names, and is refused.
 
     >>> import partlat
     >>> a, b = "abc|de|f", "ab|cd|ef"
@@ -204,7 +221,7 @@ def adjust(
             "write it as a Measure of the table"
         )
     own, name = scorer.measure, scorer.name
-    f = _Adjustment(own, by, whole_number("samples", samples, 2), whole_number("seed", seed))
+    f = _Adjustment(own, by, whole_number("samples", samples, 2), read_seed(seed))
     if by == "chance":
         return Adjusted(
             f"{name}_by_chance",

@@ -11,6 +11,7 @@ from partlat.lattice.errors import InputError, plural
 from partlat.lattice.partition import Partition, PartitionLike, as_partitions
 from partlat.metrics.chance import Adjusted
 from partlat.metrics.crosstab import Contingency
+from partlat.metrics.measure import Measure
 from partlat.metrics.numbers.quantity import NATS, Unit
 from partlat.metrics.registry import measures as registry
 from partlat.metrics.reporting import Grid, Report, value_text
@@ -77,6 +78,8 @@ def _share(part: int, rest: int) -> float | None:
 class Comparison(Report, Mapping[str, float]):
     """Each measure's value by its name, computed when first asked for. See ``compare``.
 
+    A Measure or a function of two partitions serves as a key too.
+
     >>> c = compare("ab|cd", "abc|d")
     >>> c["rand"], c.n, c.table.tolist()
     (0.5, 4, [[2, 0], [1, 1]])
@@ -105,7 +108,7 @@ class Comparison(Report, Mapping[str, float]):
 
     @cached_property
     def _statistics(self) -> Statistics:
-        return Statistics.over(self.table)
+        return Statistics._over(self.table)
 
     @cached_property
     def pairs(self) -> PairCounts:
@@ -117,18 +120,30 @@ class Comparison(Report, Mapping[str, float]):
     def _scorer(self, name: str) -> Scorer:
         return (self._chosen or {}).get(name) or Scorer(registry[name], self.base)
 
-    def __getitem__(self, name: str) -> float:
-        if name not in self._values:
-            scorer = self._scorer(name)
-            if scorer.measure:
-                value = scorer.of_table(self._statistics, exact=False)
-            else:
-                value = scorer(self.reference, self.candidate)
-            self._values[name] = float(scorer.quantity(value))
-        return self._values[name]
+    def __getitem__(self, name: MeasureLike) -> float:
+        key = self._key(name)
+        if key is None:
+            return self._value(Scorer(name, self.base))
+        if key not in self._values:
+            self._values[key] = self._value(self._scorer(key))
+        return self._values[key]
+
+    def _key(self, given: Any) -> Any:
+        """The name to look up, or None for a Measure or a function that is not listed here."""
+        if not (isinstance(given, Measure) or callable(given)):
+            return str(given)
+        scorers = map(self._scorer, self)
+        return next((one.name for one in scorers if (one.measure or one.given) == given), None)
+
+    def _value(self, scorer: Scorer) -> float:
+        if scorer.measure:
+            value = scorer.of_table(self._statistics, exact=False)
+        else:
+            value = scorer(self.reference, self.candidate)
+        return float(scorer.quantity(value))
 
     def __contains__(self, name: object) -> bool:
-        return name in (self._chosen or registry)
+        return self._key(name) in (self._chosen or registry)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._chosen or registry)

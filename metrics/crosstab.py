@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -139,6 +139,8 @@ def _read_cells(counts: Any) -> tuple[Ints, Ints, Ints]:
         sparse.sum_duplicates()
         rows, columns, cells = sparse.row, sparse.col, sparse.data.astype(float)
     else:
+        if isinstance(counts, Iterator | list | tuple):
+            counts = [list(row) if isinstance(row, Iterator) else row for row in counts]
         try:
             dense = np.asarray(counts, dtype=float)
         except (TypeError, ValueError, OverflowError):

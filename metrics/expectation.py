@@ -18,7 +18,7 @@ from partlat.metrics.statistics import Statistics
 # What a shuffle leaves as it is.
 _KEPT = frozenset(
     {"n", "shape", "row_sizes", "column_sizes", "row_entropy", "column_entropy", "largest_row"}
-    | {"largest_column", "pairs", "pairs_in_rows", "pairs_in_columns", "expected_vi", "is_forced"}
+    | {"largest_column", "pairs", "pairs_in_rows", "pairs_in_columns", "_expected_vi", "_is_forced"}
 )
 
 
@@ -92,12 +92,12 @@ class _Shuffled:
         return self.pairs_in_rows + self.pairs_in_columns - 2 * self.pairs_in_both
 
     @property
-    def pairs_beyond_chance(self) -> Any:
+    def _pairs_beyond_chance(self) -> Any:
         return _Varying(0, self.pairs, 0)
 
     @property
     def joint_entropy(self) -> Any:
-        return (_Varying(self.expected_vi, 0, 1) + self.row_entropy + self.column_entropy) / 2
+        return (_Varying(self._expected_vi, 0, 1) + self.row_entropy + self.column_entropy) / 2
 
     @property
     def rows_given_columns(self) -> Any:

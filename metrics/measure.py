@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
 from partlat.lattice.errors import InputError, brief, one_of
-from partlat.metrics.numbers.deciding import Number
+from partlat.metrics.numbers.deciding import TOLERANCE, Number, as_constant, as_number
 from partlat.metrics.statistics import Statistics
 
 
@@ -24,8 +24,7 @@ class Measure:
     value for equal partitions: by default 0 or 1, by the direction. A ``unit`` of "nats" follows
     ``base``. ``undefined`` is the value where the formula divides by zero and the partitions
     differ. ``symmetric`` promises that swapping the two changes nothing, which halves the work of
-    ``pairwise``. ``aligned`` promises that the measure is Σ g(row) + Σ g(column) − 2 Σ g(cell) for
-    a g like those of ``vi`` and ``mirkin``, which lets searches keep to the table's cells.
+    ``pairwise``. A float that rounding carries just outside ``range`` is brought back.
 
     >>> import partlat
     >>> cells = Measure("extra_cells", lambda t: 2 * len(t.counts) - sum(t.shape))
@@ -45,7 +44,8 @@ class Measure:
     summary: str = ""
     undefined: Number | None = None
     symmetric: bool = False
-    aligned: bool = False
+    # Of the built-in measures only: see `registry.built_in`.
+    _aligned: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not callable(self.f):
@@ -56,8 +56,8 @@ class Measure:
         if self.direction is not None:
             one_of("direction", self.direction, ("lower", "higher"))
         try:
-            low, high = self.range
-            ordered = bool(low <= high)
+            low, high = map(as_number, self.range)
+            ordered = low is not None and high is not None and bool(low <= high)
         except (TypeError, ValueError):
             ordered = False
         if not ordered:
@@ -66,6 +66,12 @@ class Measure:
         if self.best is ...:
             best = {"lower": 0, "higher": 1, None: None}[self.direction]
             object.__setattr__(self, "best", best)
+        for name in ("best", "undefined"):
+            given = getattr(self, name)
+            value = as_constant(given)
+            if value is None and given is not None:
+                raise InputError(f"{name} must be a number or None, not {brief(given)}")
+            object.__setattr__(self, name, value)
 
     def __repr__(self) -> str:
         return f"<Measure {self.name}{': ' * bool(self.formula)}{self.formula}>"
@@ -77,7 +83,9 @@ class Measure:
             value = self.best if table.is_diagonal else self.undefined
             if value is None:
                 raise
-        if isinstance(value, float) and value == value:
-            # Rounding must not carry a value out of its range.
-            return float(min(max(value, self.range[0]), self.range[1]))
+        if isinstance(value, float):
+            # Rounding must not carry a value out of its range. A greater excess is no rounding.
+            inside = float(min(max(value, self.range[0]), self.range[1]))
+            if math.isclose(value, inside, rel_tol=TOLERANCE, abs_tol=TOLERANCE):
+                return inside
         return value

@@ -24,7 +24,7 @@ from partlat.metrics.reporting import Grid, Report, name_data, name_text, value_
 from partlat.metrics.scorer import MeasureLike, Scorer
 
 _PRINTED = 40  # candidates
-_EXACT_CELLS = 10_000  # exact sums of many fractions are slow, so larger tables tie by their floats
+_ROUNDING = 1e-13  # floats this near tie, where there is no exact value to ask
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -162,14 +162,16 @@ def _places(comparisons: dict[Hashable, Comparison], scorer: Scorer) -> dict[Has
         if not scorer.measure:
             return scorer(one.reference, one.candidate)
         try:
-            return scorer.of_table(one.table, exact=len(one.table.counts) <= _EXACT_CELLS)
+            return scorer.of_table(one.table)
         except TooLargeError:
             return scorer.of_table(one._statistics, exact=False)
 
     def order(first: Hashable, second: Hashable) -> int:
         x, y = comparisons[first][scorer.name], comparisons[second][scorer.name]
         if math.isclose(x, y, rel_tol=TOLERANCE, abs_tol=TOLERANCE):
-            return sign * compare_numbers(surely(first), surely(second), 1e-13)
+            if scorer.measure and comparisons[first].candidate == comparisons[second].candidate:
+                return 0
+            return sign * compare_numbers(surely(first), surely(second), _ROUNDING)
         return sign if x > y else -sign
 
     places: dict[Hashable, int] = {}

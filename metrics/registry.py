@@ -75,16 +75,20 @@ class Registry(Mapping[str, Measure]):
 measures = Registry()
 
 
-def built_in(**facts: Any) -> Callable[[_Formula], _Formula]:
+def built_in(
+    *, range: tuple[float, float], symmetric: bool, aligned: bool = False, **facts: Any
+) -> Callable[[_Formula], _Formula]:
     """Register a formula as the measure of its name, with its docstring as the summary.
 
-    Unless the facts say otherwise, it is symmetric, lies from 0 to 1, and lower is better.
+    The facts are a Measure's. ``aligned`` promises that it is Σ g(row) + Σ g(column) − 2 Σ g(cell)
+    for a g like those of ``vi`` and ``mirkin``, which lets searches keep to the table's cells.
     """
-    facts = {"symmetric": True, "range": (0, 1), **facts}
 
     def register(f: _Formula) -> _Formula:
         summary = " ".join((f.__doc__ or "").split("\n\n")[0].split())
-        measures._entries[f.__name__] = Measure(f.__name__, f, summary=summary, **facts)
+        measure = Measure(f.__name__, f, range=range, symmetric=symmetric, summary=summary, **facts)
+        object.__setattr__(measure, "_aligned", aligned)
+        measures._entries[f.__name__] = measure
         return f
 
     return register

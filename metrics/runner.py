@@ -109,7 +109,14 @@ def _through_joblib(
     n_jobs: int | None,
 ) -> Generator[_Answer, None, None]:
     import joblib
+    from joblib.parallel import get_active_backend
 
+    backend = get_active_backend()[0]
+    if not backend.supports_return_generator:
+        raise InputError(
+            f"joblib's {type(backend).__name__} cannot hand back answers as they come. For worker "
+            'processes take its default, "loky"; "threading" and "dask" work too'
+        )
     sending: contextlib.AbstractContextManager[Any]
     if (client := _dask_client()) is None:
         sending = contextlib.nullcontext(_Parcel((work, shared)))  # joblib maps its large arrays

@@ -78,7 +78,7 @@ class Scorer:
     @property
     def aligned(self) -> bool:
         """Whether all that lies between two partitions is a grouping of their table's cells."""
-        return bool(self.measure and self.measure.aligned)
+        return bool(self.measure and self.measure._aligned)
 
     def __call__(self, a: PartitionLike, b: PartitionLike, *, exact: bool = True) -> Number:
         """The value for two partitions: exact where it can be, unless a float will do."""
@@ -92,7 +92,7 @@ class Scorer:
         """The value for a table. Only a Measure has one."""
         measure = self.measure
         assert measure is not None
-        statistics = (ExactStatistics if exact else Statistics).over(table)
+        statistics = (ExactStatistics if exact else Statistics)._over(table)
 
         def pair() -> str:
             if table.n > SPELLED_OUT:

@@ -34,6 +34,10 @@ def exact(
     >>> exact("abcd", "a|bcd", "mirkin")
     3/8
     """
+    if not isinstance(measure, str):
+        from partlat.metrics.chance import unsampled
+
+        measure = unsampled(measure)
     scorer = Scorer(measure, base)
     return scorer.quantity(scorer(a, b)).to_sympy()
 

@@ -34,7 +34,7 @@ class Statistics(Table):
     """
 
     @classmethod
-    def over(cls, table: Table) -> Statistics:
+    def _over(cls, table: Table) -> Statistics:
         """The statistics of a table that is already counted."""
         if type(table) is cls:
             return table
@@ -56,26 +56,26 @@ class Statistics(Table):
         """The greater of two numbers."""
         return max(first, second)
 
-    def angle(self, adjacent: Number, hypotenuse_squared: Number) -> Number:
+    def _angle(self, adjacent: Number, hypotenuse_squared: Number) -> Number:
         """arccos(adjacent/√hypotenuse_squared), as a share of π."""
         if not hypotenuse_squared:
             raise ZeroDivisionError("division by zero")
         # arccos itself loses half its digits near 1.
         return math.atan2(math.sqrt(hypotenuse_squared - adjacent**2), adjacent) / math.pi
 
-    def sum_of_ratios(self, weights: Ints | int, above: Ints, below: Ints) -> Number:
+    def _sum_of_ratios(self, weights: Ints | int, above: Ints, below: Ints) -> Number:
         """Σ weight·above/below."""
         return float((weights * (above / below)).sum())
 
-    def matched_ratios(self, below: Ints) -> Number:
+    def _matched_ratios(self, below: Ints) -> Number:
         """The greatest sum of count/below over cells of which no two share a row or a column."""
         cells = self._ratio_matching(below)
-        return self.sum_of_ratios(1, self.counts[cells], below[cells])
+        return self._sum_of_ratios(1, self.counts[cells], below[cells])
 
     def _ratio_matching(self, below: Ints) -> Ints:
         return best_matching(self, self.counts / below)
 
-    def best_in_rows(self, below: Ints) -> Ints:
+    def _best_in_rows(self, below: Ints) -> Ints:
         """For each row, the cell with the greatest count/below."""
         ratios, greatest = self.counts / below, np.zeros(self.shape[0])
         np.maximum.at(greatest, self.rows, ratios)
@@ -88,7 +88,7 @@ class Statistics(Table):
         np.maximum.at(order, self.rows[tied], np.arange(len(tied)))
         return tied[order]
 
-    def mean_log(self, weights: Ints, above: Ints | int, below: Ints) -> Number:
+    def _mean_log(self, weights: Ints, above: Ints | int, below: Ints) -> Number:
         """Σ weight·log(above/below), over n."""
         # Term by term, with log1p: no large sums cancel, so equal sizes give exactly 0.
         terms = np.log1p((above - below) / below)
@@ -98,12 +98,12 @@ class Statistics(Table):
     @cached_property
     def row_entropy(self) -> Number:
         """H(a), the entropy of the reference."""
-        return self.mean_log(self.row_sizes, self.n, self.row_sizes)
+        return self._mean_log(self.row_sizes, self.n, self.row_sizes)
 
     @cached_property
     def column_entropy(self) -> Number:
         """H(b), the entropy of the candidate."""
-        return self.mean_log(self.column_sizes, self.n, self.column_sizes)
+        return self._mean_log(self.column_sizes, self.n, self.column_sizes)
 
     @cached_property
     def joint_entropy(self) -> Number:
@@ -113,12 +113,12 @@ class Statistics(Table):
     @cached_property
     def rows_given_columns(self) -> Number:
         """H(a | b)."""
-        return self.mean_log(self.counts, self.column_sizes[self.columns], self.counts)
+        return self._mean_log(self.counts, self.column_sizes[self.columns], self.counts)
 
     @cached_property
     def columns_given_rows(self) -> Number:
         """H(b | a)."""
-        return self.mean_log(self.counts, self.row_sizes[self.rows], self.counts)
+        return self._mean_log(self.counts, self.row_sizes[self.rows], self.counts)
 
     @cached_property
     def information(self) -> Number:
@@ -126,19 +126,19 @@ class Statistics(Table):
         # Independent cells give exactly 0, which Ha − H(a | b) would not.
         kind = np.int64 if self.n < _PRODUCTS_FIT else float
         by_chance = self.row_sizes.astype(kind)[self.rows] * self.column_sizes[self.columns]
-        return max(0.0, self.mean_log(self.counts, self.counts.astype(kind) * self.n, by_chance))
+        return max(0.0, self._mean_log(self.counts, self.counts.astype(kind) * self.n, by_chance))
 
     @cached_property
-    def expected_vi(self) -> Number:
+    def _expected_vi(self) -> Number:
         """The mean of H(a | b) + H(b | a) when the points are shuffled and the sizes kept."""
-        if self.is_forced:
+        if self._is_forced:
             return self.rows_given_columns + self.columns_given_rows
         return self._mean_vi(*sorted((grouped(self.row_sizes), grouped(self.column_sizes))))
 
     _mean_vi = staticmethod(mean_vi)
 
     @property
-    def is_forced(self) -> bool:
+    def _is_forced(self) -> bool:
         """Whether one side is the top or the bottom, so that no shuffle changes the table."""
         return min(self.shape) == 1 or max(self.shape) == self.n
 
@@ -168,7 +168,7 @@ class Statistics(Table):
         return self.pairs_in_rows + self.pairs_in_columns - 2 * self.pairs_in_both
 
     @cached_property
-    def pairs_beyond_chance(self) -> int:
+    def _pairs_beyond_chance(self) -> int:
         """By how much ``pairs_in_both`` exceeds its mean over shuffles, times ``pairs``."""
         return self.pairs * self.pairs_in_both - self.pairs_in_rows * self.pairs_in_columns
 
@@ -227,14 +227,14 @@ class ExactStatistics(Statistics):
     def sqrt(self, value: Number) -> Number:
         return square_root(value)
 
-    def angle(self, adjacent: Number, hypotenuse_squared: Number) -> Number:
+    def _angle(self, adjacent: Number, hypotenuse_squared: Number) -> Number:
         share = _RATIONAL_ANGLES.get(self.ratio(adjacent * adjacent, hypotenuse_squared))
         if share is not None:
             return share if adjacent >= 0 else 1 - share
         cosine = self.ratio(adjacent, self.sqrt(hypotenuse_squared))
         return ClosedForm.of("acos", cosine) / ClosedForm.of("acos", -1)
 
-    def sum_of_ratios(self, weights: Ints | int, above: Ints, below: Ints) -> Number:
+    def _sum_of_ratios(self, weights: Ints | int, above: Ints, below: Ints) -> Number:
         pooled = _pooled(
             below, weights * (above if self.n < _PRODUCTS_FIT else above.astype(object))
         )
@@ -250,7 +250,7 @@ class ExactStatistics(Statistics):
 
     _mean_vi = staticmethod(exact_mean_vi)
 
-    def mean_log(self, weights: Ints, above: Ints | int, below: Ints) -> Number:
+    def _mean_log(self, weights: Ints, above: Ints | int, below: Ints) -> Number:
         tops = [(above, int(weights.sum()))] if isinstance(above, int) else _pooled(above, weights)
         return log_sum([*tops, *_pooled(below, -weights)], self.n)
 

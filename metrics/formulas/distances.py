@@ -13,6 +13,7 @@ from partlat.metrics.statistics import Statistics
     range=(0, inf),
     unit=NATS,
     aligned=True,
+    symmetric=True,
     source="Meilă 2005, equation 5",
 )
 def vi(t: Statistics) -> Number:
@@ -20,37 +21,49 @@ def vi(t: Statistics) -> Number:
     return t.rows_given_columns + t.columns_given_rows
 
 
-@built_in(formula="2d/n²", aligned=True, source="Meilă 2005, equation 9")
+@built_in(
+    formula="2d/n²", aligned=True, range=(0, 1), symmetric=True, source="Meilă 2005, equation 9"
+)
 def mirkin(t: Statistics) -> Number:
     """The share of ordered pairs of points that one puts together and the other apart."""
     return t.ratio(mirkin_raw(t), t.n**2)
 
 
-@built_in(formula="2d", range=(0, inf), aligned=True, source="Meilă 2005, equations 6 and 7")
+@built_in(
+    formula="2d",
+    range=(0, inf),
+    aligned=True,
+    symmetric=True,
+    source="Meilă 2005, equations 6 and 7",
+)
 def mirkin_raw(t: Statistics) -> Number:
     """The ordered pairs that one puts together and the other apart: twice Binder's loss."""
     return 2 * t.disagreements
 
 
-@built_in(formula="(2n − ρ − γ)/(2n)", source="Meilă 2005, equation 11")
+@built_in(
+    formula="(2n − ρ − γ)/(2n)", range=(0, 1), symmetric=True, source="Meilă 2005, equation 11"
+)
 def van_dongen(t: Statistics) -> Number:
     """The share of points outside their block's best match, averaged over both directions."""
     return t.ratio(split_join(t), 2 * t.n)
 
 
-@built_in(formula="2n − ρ − γ", range=(0, inf), source="Meilă 2005, equation 10")
+@built_in(formula="2n − ρ − γ", range=(0, inf), symmetric=True, source="Meilă 2005, equation 10")
 def split_join(t: Statistics) -> Number:
     """The points outside their block's best match, summed over both directions."""
     return 2 * t.n - t.row_maxima - t.column_maxima
 
 
-@built_in(formula="1 − w/n", source="Meilă 2005, equation 13")
+@built_in(formula="1 − w/n", range=(0, 1), symmetric=True, source="Meilă 2005, equation 13")
 def classification_error(t: Statistics) -> Number:
     """The share of points misplaced under the best one-to-one matching of blocks."""
     return t.ratio(transfer(t), t.n)
 
 
-@built_in(formula="n − w", range=(0, inf), source="Meilă 2005, equation 13, times n")
+@built_in(
+    formula="n − w", range=(0, inf), symmetric=True, source="Meilă 2005, equation 13, times n"
+)
 def transfer(t: Statistics) -> Number:
     """The fewest points that must change block to turn one into the other."""
     return t.n - t.matched
@@ -59,6 +72,7 @@ def transfer(t: Statistics) -> Number:
 @built_in(
     formula="K + L − 2·(blocks of the common coarsening)",
     range=(0, inf),
+    symmetric=True,
     source="the graph distance in the Hasse diagram",
 )
 def hops(t: Statistics) -> Number:

@@ -29,6 +29,7 @@ def entropy(t: Statistics) -> Number:
     best=None,
     range=(0, inf),
     unit=NATS,
+    symmetric=True,
     source="Wu, Xiong and Chen 2009",
 )
 def mutual_information(t: Statistics) -> Number:
@@ -36,7 +37,13 @@ def mutual_information(t: Statistics) -> Number:
     return t.information
 
 
-@built_in(formula="2I/(Ha + Hb)", direction="higher", source=f"the V-measure of {_V_MEASURE}")
+@built_in(
+    formula="2I/(Ha + Hb)",
+    direction="higher",
+    range=(0, 1),
+    symmetric=True,
+    source=f"the V-measure of {_V_MEASURE}",
+)
 def nmi(t: Statistics) -> Number:
     """Shared information as a share of the mean entropy. Many small blocks inflate it."""
     return t.ratio(2 * t.information, 2 * t.information + vi(t))
@@ -44,38 +51,56 @@ def nmi(t: Statistics) -> Number:
 
 # Going through two shuffled copies, the triangle inequality gives VI ≤ 3·E[VI]: hence the −2.
 @built_in(
-    formula="(I − E[I])/((Ha + Hb)/2 − E[I])", direction="higher", range=(-2, 1), source=_VINH
+    formula="(I − E[I])/((Ha + Hb)/2 − E[I])",
+    direction="higher",
+    range=(-2, 1),
+    symmetric=True,
+    source=_VINH,
 )
 def ami(t: Statistics) -> Number:
     """Shared information, beyond chance: random labels score about 0."""
-    return t.ratio(t.expected_vi - vi(t), t.expected_vi)
+    return t.ratio(t._expected_vi - vi(t), t._expected_vi)
 
 
-@built_in(formula="I/Ha", direction="higher", undefined=1, symmetric=False, source=_V_MEASURE)
+@built_in(
+    formula="I/Ha",
+    direction="higher",
+    undefined=1,
+    symmetric=False,
+    range=(0, 1),
+    source=_V_MEASURE,
+)
 def homogeneity(t: Statistics) -> Number:
     """How nearly each of the candidate's blocks lies within one of the reference's."""
     return t.ratio(t.information, t.information + t.rows_given_columns)
 
 
-@built_in(formula="I/Hb", direction="higher", undefined=1, symmetric=False, source=_V_MEASURE)
+@built_in(
+    formula="I/Hb",
+    direction="higher",
+    undefined=1,
+    symmetric=False,
+    range=(0, 1),
+    source=_V_MEASURE,
+)
 def completeness(t: Statistics) -> Number:
     """How nearly each of the reference's blocks lies within one of the candidate's."""
     return t.ratio(t.information, t.information + t.columns_given_rows)
 
 
-@built_in(formula="vi/(Ha + Hb)", source="Wu, Xiong and Chen 2009")
+@built_in(formula="vi/(Ha + Hb)", range=(0, 1), symmetric=True, source="Wu, Xiong and Chen 2009")
 def normalized_vi(t: Statistics) -> Number:
     """VI as a share of the two entropies: independent partitions score 1."""
     return t.ratio(vi(t), 2 * t.information + vi(t))
 
 
-@built_in(formula="1 − I/Hab", source=f"the normalised VI of {_VINH}")
+@built_in(formula="1 − I/Hab", range=(0, 1), symmetric=True, source=f"the normalised VI of {_VINH}")
 def rajski(t: Statistics) -> Number:
     """VI as a share of the joint entropy: independent partitions score 1."""
     return t.ratio(vi(t), t.information + vi(t))
 
 
-@built_in(formula="1 − I/max(Ha, Hb)", source=_VINH)
+@built_in(formula="1 − I/max(Ha, Hb)", range=(0, 1), symmetric=True, source=_VINH)
 def normalized_information_distance(t: Statistics) -> Number:
     """The share of the greater entropy that the two do not have in common."""
     unshared = t.maximum(t.rows_given_columns, t.columns_given_rows)

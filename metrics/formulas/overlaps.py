@@ -12,19 +12,19 @@ from partlat.metrics.statistics import Statistics
 _WU = "Wu, Xiong and Chen 2009"
 
 
-@built_in(formula="γ/n", direction="higher", symmetric=False, source=_WU)
+@built_in(formula="γ/n", direction="higher", symmetric=False, range=(0, 1), source=_WU)
 def purity(t: Statistics) -> Number:
     """The share of points in their cluster's largest class. Singletons always score 1."""
     return t.ratio(t.column_maxima, t.n)
 
 
-@built_in(formula="γ/n", direction="higher", symmetric=False, source=_WU)
+@built_in(formula="γ/n", direction="higher", symmetric=False, range=(0, 1), source=_WU)
 def micro_average_precision(t: Statistics) -> Number:
     """The accuracy of giving each cluster the name of its largest class."""
     return purity(t)
 
 
-@built_in(formula="1 − γ/n", symmetric=False, source=_WU)
+@built_in(formula="1 − γ/n", symmetric=False, range=(0, 1), source=_WU)
 def goodman_kruskal(t: Statistics) -> Number:
     """The share of points outside their cluster's largest class."""
     return t.ratio(t.n - t.column_maxima, t.n)
@@ -34,32 +34,35 @@ def goodman_kruskal(t: Statistics) -> Number:
     formula="Σᵢ (aᵢ/n) · maxⱼ 2nᵢⱼ/(aᵢ + bⱼ)",
     direction="higher",
     symmetric=False,
+    range=(0, 1),
     source=_WU,
 )
 def f_measure(t: Statistics) -> Number:
     """Each class's best F-score against any cluster, averaged over the points."""
     both = t.row_sizes[t.rows] + t.column_sizes[t.columns]
-    best = t.best_in_rows(both)
-    return t.ratio(2 * t.sum_of_ratios(t.row_sizes, t.counts[best], both[best]), t.n)
+    best = t._best_in_rows(both)
+    return t.ratio(2 * t._sum_of_ratios(t.row_sizes, t.counts[best], both[best]), t.n)
 
 
-@built_in(formula="(F − F₋)/(1 − F₋)", direction="higher", symmetric=False, source=_WU)
+@built_in(
+    formula="(F − F₋)/(1 − F₋)", direction="higher", symmetric=False, range=(0, 1), source=_WU
+)
 def normalized_f_measure(t: Statistics) -> Number:
     """The F-measure above a floor that the block sizes guarantee."""
     # The floor pours the largest cluster into the classes, from the smallest up.
     sizes = np.sort(t.row_sizes)
     poured = np.diff(np.minimum(np.cumsum(sizes), t.largest_column), prepend=0)
-    floor = t.ratio(2 * t.sum_of_ratios(poured, sizes, sizes + t.largest_column), t.n)
+    floor = t.ratio(2 * t._sum_of_ratios(poured, sizes, sizes + t.largest_column), t.n)
     return t.ratio(f_measure(t) - floor, 1 - floor)
 
 
-@built_in(formula="(2n − ρ − γ)/(2n − max a − max b)", source=_WU)
+@built_in(formula="(2n − ρ − γ)/(2n − max a − max b)", range=(0, 1), symmetric=True, source=_WU)
 def normalized_van_dongen(t: Statistics) -> Number:
     """Points outside their block's best match, scaled so that unequal classes hide no errors."""
     return t.ratio(split_join(t), 2 * t.n - t.largest_row - t.largest_column)
 
 
-@built_in(formula="(1 − w/n)/(1 − 1/max(K, L))", source=_WU)
+@built_in(formula="(1 − w/n)/(1 − 1/max(K, L))", range=(0, 1), symmetric=True, source=_WU)
 def normalized_classification_error(t: Statistics) -> Number:
     """The classification error, over the most that so many blocks allow."""
     blocks = t.maximum(*t.shape)
@@ -69,21 +72,27 @@ def normalized_classification_error(t: Statistics) -> Number:
 @built_in(
     formula="the harmonic mean of Σ nᵢⱼ²/(n·aᵢ) and Σ nᵢⱼ²/(n·bⱼ)",
     direction="higher",
+    range=(0, 1),
+    symmetric=True,
     source="the standard definition",
 )
 def bcubed(t: Statistics) -> Number:
     """The F-score of precision and recall, each averaged over the points."""
-    recall = t.sum_of_ratios(t.counts, t.counts, t.row_sizes[t.rows])
-    precision = t.sum_of_ratios(t.counts, t.counts, t.column_sizes[t.columns])
+    recall = t._sum_of_ratios(t.counts, t.counts, t.row_sizes[t.rows])
+    precision = t._sum_of_ratios(t.counts, t.counts, t.column_sizes[t.columns])
     return t.ratio(2 * precision, precision + recall) * t.ratio(recall, t.n)
 
 
 @built_in(
-    formula="max(0, (Z − Z₀)/(max(K, L) − Z₀))", direction="higher", source="Rezaei and Fränti 2016"
+    formula="max(0, (Z − Z₀)/(max(K, L) − Z₀))",
+    direction="higher",
+    range=(0, 1),
+    symmetric=True,
+    source="Rezaei and Fränti 2016",
 )
 def pair_sets_index(t: Statistics) -> Number:
     """The overlap of matched blocks, beyond chance. A small block counts as much as a large."""
-    matched = t.matched_ratios(np.maximum(t.row_sizes[t.rows], t.column_sizes[t.columns]))
+    matched = t._matched_ratios(np.maximum(t.row_sizes[t.rows], t.column_sizes[t.columns]))
     largest = (np.sort(sizes)[-min(t.shape) :] for sizes in (t.row_sizes, t.column_sizes))
     chance = t.ratio(int(np.minimum(*largest).sum()), t.n)
     return t.maximum(0, t.ratio(matched - chance, max(t.shape) - chance))
@@ -99,7 +108,7 @@ def pair_sets_index(t: Statistics) -> Number:
 )
 def normalized_clustering_accuracy(t: Statistics) -> Number:
     """The mean recall of the classes under the best matching, above that of a blind guess."""
-    return t.ratio(t.matched_ratios(t.row_sizes[t.rows]) - 1, t.shape[0] - 1)
+    return t.ratio(t._matched_ratios(t.row_sizes[t.rows]) - 1, t.shape[0] - 1)
 
 
 @built_in(formula="CV(b) − CV(a)", direction=None, range=(-inf, inf), symmetric=False, source=_WU)

@@ -10,7 +10,7 @@ from partlat.metrics.statistics import Statistics
 _WU = "Wu, Xiong and Chen 2009"
 
 
-@built_in(formula="(M − d)/M", direction="higher", source="Rand 1971")
+@built_in(formula="(M − d)/M", direction="higher", range=(0, 1), symmetric=True, source="Rand 1971")
 def rand(t: Statistics) -> Number:
     """The share of pairs on which the two agree. It nears 1 by chance when blocks are many."""
     return t.ratio(t.pairs - t.disagreements, t.pairs)
@@ -20,11 +20,12 @@ def rand(t: Statistics) -> Number:
     formula="(m − e)/((ma + mb)/2 − e)",
     direction="higher",
     range=(-0.5, 1),
+    symmetric=True,
     source="Hubert and Arabie 1985",
 )
 def adjusted_rand(t: Statistics) -> Number:
     """Agreement on pairs of points, beyond chance: random labels score about 0."""
-    return t.ratio(2 * t.pairs_beyond_chance, _chance_disagreements(t))
+    return t.ratio(2 * t._pairs_beyond_chance, _chance_disagreements(t))
 
 
 def _chance_disagreements(t: Statistics) -> Number:
@@ -33,31 +34,51 @@ def _chance_disagreements(t: Statistics) -> Number:
     return ma * (t.pairs - mb) + mb * (t.pairs - ma)
 
 
-@built_in(formula="m/(ma + mb − m)", direction="higher", source=_WU)
+@built_in(formula="m/(ma + mb − m)", direction="higher", range=(0, 1), symmetric=True, source=_WU)
 def jaccard(t: Statistics) -> Number:
     """Of the pairs that either puts together, the share that both do."""
     return t.ratio(t.pairs_in_both, t.pairs_in_both + t.disagreements)
 
 
-@built_in(formula="d/(ma + mb − 2e)", range=(0, 1.5), source=_WU)
+@built_in(formula="d/(ma + mb − 2e)", range=(0, 1.5), symmetric=True, source=_WU)
 def normalized_jaccard(t: Statistics) -> Number:
     """The pairs in dispute, over the number that chance would give."""
     return t.ratio(t.pairs * t.disagreements, _chance_disagreements(t))
 
 
-@built_in(formula="2m/(ma + mb)", direction="higher", source="the standard definition")
+@built_in(
+    formula="2m/(ma + mb)",
+    direction="higher",
+    range=(0, 1),
+    symmetric=True,
+    source="the standard definition",
+)
 def dice(t: Statistics) -> Number:
     """The harmonic mean of precision and recall on pairs: their F-score."""
     return t.ratio(2 * t.pairs_in_both, t.pairs_in_rows + t.pairs_in_columns)
 
 
-@built_in(formula="m/ma", direction="higher", undefined=0, symmetric=False, source="Wallace 1983")
+@built_in(
+    formula="m/ma",
+    direction="higher",
+    undefined=0,
+    symmetric=False,
+    range=(0, 1),
+    source="Wallace 1983",
+)
 def wallace(t: Statistics) -> Number:
     """Recall on pairs: of those together in the reference, the share kept together."""
     return t.ratio(t.pairs_in_both, t.pairs_in_rows)
 
 
-@built_in(formula="m/√(ma·mb)", direction="higher", undefined=0, source="Fowlkes and Mallows 1983")
+@built_in(
+    formula="m/√(ma·mb)",
+    direction="higher",
+    undefined=0,
+    range=(0, 1),
+    symmetric=True,
+    source="Fowlkes and Mallows 1983",
+)
 def fowlkes_mallows(t: Statistics) -> Number:
     """The geometric mean of precision and recall on pairs."""
     return t.ratio(t.pairs_in_both, t.sqrt(t.pairs_in_rows * t.pairs_in_columns))
@@ -68,12 +89,13 @@ def fowlkes_mallows(t: Statistics) -> Number:
     direction="higher",
     range=(-1, 1),
     undefined=0,
+    symmetric=True,
     source=_WU,
 )
 def adjusted_fowlkes_mallows(t: Statistics) -> Number:
     """The Fowlkes–Mallows index beyond chance: random labels score about 0."""
     product = t.pairs_in_rows * t.pairs_in_columns
-    return t.ratio(t.pairs_beyond_chance, t.pairs * t.sqrt(product) - product)
+    return t.ratio(t._pairs_beyond_chance, t.pairs * t.sqrt(product) - product)
 
 
 @built_in(
@@ -81,11 +103,12 @@ def adjusted_fowlkes_mallows(t: Statistics) -> Number:
     direction="higher",
     range=(-1, 1),
     undefined=0,
+    symmetric=True,
     source=_WU,
 )
 def hubert_gamma(t: Statistics) -> Number:
     """The correlation, over pairs, between being together in one and in the other."""
-    return t.ratio(t.pairs_beyond_chance, t.sqrt(_variances(t)))
+    return t.ratio(t._pairs_beyond_chance, t.sqrt(_variances(t)))
 
 
 def _variances(t: Statistics) -> Number:
@@ -93,7 +116,7 @@ def _variances(t: Statistics) -> Number:
     return (ma * (t.pairs - ma)) * (mb * (t.pairs - mb))
 
 
-@built_in(formula="(M − 2d)/M", direction="higher", range=(-1, 1), source=_WU)
+@built_in(formula="(M − 2d)/M", direction="higher", range=(-1, 1), symmetric=True, source=_WU)
 def hubert_gamma2(t: Statistics) -> Number:
     """The share of pairs agreed on, less the share in dispute."""
     return t.ratio(t.pairs - 2 * t.disagreements, t.pairs)
@@ -102,11 +125,13 @@ def hubert_gamma2(t: Statistics) -> Number:
 @built_in(
     formula="arccos(hubert_gamma)/π",
     undefined=Fraction(1, 2),
+    range=(0, 1),
+    symmetric=True,
     source="the standard definition",
 )
 def correlation_distance(t: Statistics) -> Number:
     """The correlation over pairs, as an angle: random labels score about 1/2."""
-    return t.angle(t.pairs_beyond_chance, _variances(t))
+    return t._angle(t._pairs_beyond_chance, _variances(t))
 
 
 @built_in(
@@ -121,7 +146,7 @@ def minkowski(t: Statistics) -> Number:
     return t.sqrt(t.ratio(t.disagreements, t.pairs_in_rows))
 
 
-@built_in(formula="d/(ma + mb − 2e)", range=(0, 1.5), source=_WU)
+@built_in(formula="d/(ma + mb − 2e)", range=(0, 1.5), symmetric=True, source=_WU)
 def normalized_minkowski(t: Statistics) -> Number:
     """The squared Minkowski score, over the one that chance would give."""
     return normalized_jaccard(t)

@@ -22,6 +22,8 @@ Number: TypeAlias = Any
 
 TOLERANCE = 1e-9
 _LARGEST_FACTORED = 10**12
+_LARGEST_DENOMINATOR = 10_000
+_TYPED_DIGITS = 10  # only about one computed float in a million is so short by chance
 
 
 class Precision(StrEnum):
@@ -29,14 +31,18 @@ class Precision(StrEnum):
 
     EXACT = "exact"
     DIGITS = f"{DIGITS} digits"
+    PREDICATE = "predicate"  # a user's statement gave True or False, by means that we cannot see
     ROUNDING = "rounding"
 
     @property
     def phrase(self) -> str:
         """The words that follow "equal" or "decided"."""
-        return {"EXACT": "exactly", "DIGITS": f"to {DIGITS} digits"}.get(
-            self.name, "within rounding"
-        )
+        return {
+            "EXACT": "exactly",
+            "DIGITS": f"to {DIGITS} digits",
+            "PREDICATE": "by the statement itself",
+            "ROUNDING": "within rounding",
+        }[self.name]
 
 
 def precision_of(values: Iterable[Number]) -> Precision:
@@ -88,6 +94,35 @@ def as_number(value: Any) -> Number | None:
     if isinstance(value, numbers.Real | Decimal):
         return None if math.isnan(value) else float(value)
     return None
+
+
+def as_constant(given: Any) -> Number | None:
+    """A number that a user wrote. A float stands for the fraction or the decimal that was typed.
+
+    A float that is neither, such as ``math.log(2)``, was computed, and stays a float.
+
+    >>> as_constant(1 / 3), as_constant(0.4999999999), as_constant(1.0), as_constant(math.log(2))
+    (Fraction(1, 3), Fraction(4999999999, 10000000000), 1, 0.6931471805599453)
+    """
+    value = given if type(given) is int else as_number(given)
+    if isinstance(value, float) and math.isfinite(value):
+        typed = f"{value:.{_TYPED_DIGITS}g}"
+        if float(typed) == value:
+            value = Fraction(typed)
+        else:
+            simple = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
+            value = simple if abs(simple - value) <= 4 * math.ulp(value) else value
+    return value.numerator if type(value) is Fraction and value.denominator == 1 else value
+
+
+def logarithm_of(base: float) -> Number:
+    """The exact natural logarithm of a base, read as it was typed."""
+    value = Fraction(str(as_constant(base)))
+    if max(value.numerator, value.denominator) < _LARGEST_FACTORED:
+        return log_sum([(value.numerator, 1), (value.denominator, -1)])
+    import sympy
+
+    return _from_sympy(sympy.log(sympy.Rational(value.numerator, value.denominator)))
 
 
 def _from_sympy(value: Any) -> Number | None:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-import numbers
+import sys
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from partlat.lattice.errors import InputError, brief
-from partlat.metrics.numbers.deciding import Number, as_number, to_sympy
+from partlat.metrics.numbers.deciding import Number, as_number, logarithm_of, to_sympy
 from partlat.metrics.numbers.logsum import RATIONAL, LogSum, log_sum
 
 NATS = "nats"
@@ -28,13 +28,17 @@ class Unit:
     @classmethod
     def of(cls, natural: str | None, base: Any) -> Unit:
         """The unit that ``base`` turns a measure's own into. It changes only nats."""
-        if base is not None and not (isinstance(base, numbers.Real) and 1 < float(base) < math.inf):
+        if base is None:
+            return cls(natural)
+        number = as_number(base)
+        if number is None or not 1 < number < sys.float_info.max:
             raise InputError(
                 f"base must be a number above 1, such as 2 for bits, not {brief(base)}"
             )
-        if base is None or natural != NATS or base == math.e:
+        value = float(number)
+        if natural != NATS or value == math.e:
             return cls(natural)
-        return cls(natural, int(float(base)) if base % 1 == 0 else float(base))
+        return cls(natural, int(value) if value.is_integer() else value)
 
     @property
     def name(self) -> str | None:
@@ -74,7 +78,7 @@ class Quantity:
             return to_sympy(self.value)
         if isinstance(self.value, float):
             return sympy.sympify(float(self))
-        divisor = as_number(sympy.log(sympy.Rational(str(self.unit.base))))
+        divisor = logarithm_of(self.unit.base)
         return sympy.expand_mul(to_sympy(self.value) / to_sympy(divisor))
 
     def _terms(self) -> dict[int, Fraction] | None:

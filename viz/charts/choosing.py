@@ -41,7 +41,8 @@ def chart(
     - A Ranking: "scores", against the number of blocks; or "flow". ``measure`` picks one or
       several to show.
     - A dict, list or DataFrame of clusterings: "flow", from each to the next.
-    - An array from ``pairwise``: "pairwise". ``names``, ``measure`` and ``base`` label it.
+    - An array from ``pairwise``, or its ``tolist()``: "pairwise". ``names``, ``measure`` and
+      ``base`` label it.
 
     ``theme``, ``size`` and ``title`` are as for ``draw``.
 
@@ -83,6 +84,8 @@ def _plot(
         )
     if hasattr(result, "columns") and result.index.equals(result.columns) and kind != "flow":
         result, names = result.to_numpy(), names or list(result.columns)
+    if _is_listed_square(result, kind):
+        result = np.array(result)
     if isinstance(result, np.ndarray) and _kind(kind, "pairwise", "flow") == "pairwise":
         if (
             result.ndim != 2
@@ -104,6 +107,17 @@ def _plot(
     if not hasattr(result, "items"):
         own_names = [f"clustering {name}" for name in own_names]
     return _flow(names, own_names, all_aligned(own_names, members))
+
+
+def _is_listed_square(result: Any, kind: str | None) -> bool:
+    """Whether nested lists hold a pairwise array. Integers are labels, unless ``kind`` says not."""
+    if kind == "flow" or not isinstance(result, list | tuple) or not result:
+        return False
+    if not all(
+        isinstance(row, list | tuple | np.ndarray) and len(row) == len(result) for row in result
+    ):
+        return False
+    return kind == "pairwise" or any(isinstance(value, float) for row in result for value in row)
 
 
 def _flow(names: list[Hashable] | None, own: list[Hashable], members: list[Any]) -> Plot:

@@ -55,7 +55,7 @@ def _by_claim(member: Partition, before: Ints) -> Ints:
     """
     shown = before < _MOST_BLOCKS
     table = Table.of_codes(before, member.labels)
-    fullest = Statistics.over(table).best_in_rows(np.ones_like(table.counts))[:_MOST_BLOCKS]
+    fullest = Statistics._over(table)._best_in_rows(np.ones_like(table.counts))[:_MOST_BLOCKS]
     heirs = np.isin(np.arange(len(member)), table.columns[fullest])
     inflow = np.bincount(member.labels[shown], minlength=len(member))
     return np.lexsort((-member.sizes, -inflow, ~heirs))
