@@ -42,17 +42,23 @@ def built_in(
 
     def register(f: _Statement) -> _Statement:
         axiom = Axiom(name, f, statement=" ".join((f.__doc__ or "").split()))
-        AXIOMS[name] = axiom._with(_premise=premise, _needs=needs, _longer=longer, _built_in=True)
+        AXIOMS[name] = axiom._with(
+            _premise=premise, _needs=needs, _longer=longer, _built_in=True, _vouched=True
+        )
         return f
 
     return register
+
+
+def _folded(name: str) -> str:
+    return name.strip().casefold().replace("_", "-")
 
 
 def resolve(given: AxiomLike) -> tuple[str, tuple[Axiom, ...]]:
     """The name of whatever users pass as an axiom, and the axioms that it stands for."""
     if isinstance(given, str):
         for name in (*AXIOMS, *GROUPS):
-            if name.casefold() == given.strip().casefold().replace("_", "-"):
+            if _folded(name) == _folded(given):
                 return name, tuple(AXIOMS[part] for part in GROUPS.get(name, (name,)))
         raise unknown("axiom", given, [*AXIOMS, *GROUPS])
     if not isinstance(given, Axiom):

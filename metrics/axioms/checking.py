@@ -69,7 +69,7 @@ def size_within_limits(n: int | None, scorers: Sequence[Scorer], axioms: Iterabl
     size = 6 - named if n is None else whole_number("n", n, 1)
     if named:
         limits.CHECK_NAMED.check(size)
-    if any(axiom.arity == 3 for axiom in axioms):
+    if any(axiom._arity == 3 for axiom in axioms):
         limits.CHECK_TRIPLES.check(size)
     limits.CHECK_PAIRS.check(size)
     return size
@@ -80,12 +80,13 @@ def _instance(scorer: Scorer, name: str, parts: Sequence[Axiom], on: Any) -> Axi
         names = ", ".join(part.name for part in parts)
         raise InputError(f"{name} is several axioms; to work an instance, take one of {names}")
     (axiom,) = parts
+    on = list(on) if isinstance(on, Iterator) else on
     rows = isinstance(on, np.ndarray) and on.ndim == 2
     several = rows or (isinstance(on, tuple | list) and not any(map(_is_label, on)))
     given = tuple(on) if several else (on,)
-    if len(given) not in (axiom.arity, *axiom._longer):
-        if axiom.arity > 1 or not isinstance(on, list) or any(map(_is_partition, given)):
-            wanted = plural(axiom.arity, "partition")
+    if len(given) not in (axiom._arity, *axiom._longer):
+        if axiom._arity > 1 or not isinstance(on, list) or any(map(_is_partition, given)):
+            wanted = plural(axiom._arity, "partition")
             raise InputError(f"{name} is about {wanted}, and on={brief(on)} gives {len(given)}")
         given = (on,)  # the blocks or the labels of one partition
     return worked(scorer, name, axiom, tuple(as_partitions(*given)))

@@ -159,9 +159,9 @@ def fails(verdict: Verdict) -> Verdict:
 
 def always(metric: MeasureLike, name: str, statement: Callable[..., Any], n: int) -> Verdict:
     """Search for a counterexample to a statement that is no built-in axiom."""
-    return check(metric, Axiom(name, statement), n)
+    return check(metric, Axiom(name, statement)._with(_vouched=True), n)
 
 
 def instance(metric: MeasureLike, name: str, statement: Callable[..., Any], *on: Any) -> Verdict:
     """Work one instance of such a statement."""
-    return check(metric, Axiom(name, statement), on=on)
+    return check(metric, Axiom(name, statement)._with(_vouched=True), on=on)

@@ -121,7 +121,7 @@ def instances(axioms: Sequence[Axiom], n: int) -> tuple[list[Instance], list[str
         (number, chunk)
         for size in range(1, n + 1)
         for number, axiom in enumerate(axioms)
-        for chunk in axiom._domain.chunks(size, axiom._needs_labels(size) and axiom.arity < 3)
+        for chunk in axiom._domain.chunks(size, axiom._needs_labels(size) and axiom._arity < 3)
     ]
     equates = set()
     written = run(_instances, (axioms, n), chunks, label="writing equations")

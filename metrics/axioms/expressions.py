@@ -6,7 +6,6 @@ and decides it. The solver's ``d`` knows none, and reads the same Relation as an
 
 from __future__ import annotations
 
-import math
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -18,14 +17,14 @@ from partlat.lattice.errors import InputError, whole_number
 from partlat.lattice.lattices import lattice_of
 from partlat.lattice.partition import Partition, PartitionLike, as_partitions
 from partlat.metrics.numbers.closed import ClosedForm
-from partlat.metrics.numbers.deciding import Number, as_number, square_root
+from partlat.metrics.numbers.deciding import Number, as_constant, square_root
 from partlat.metrics.numbers.logsum import log_sum
 from partlat.metrics.numbers.quantity import Quantity
+from partlat.metrics.statistics import ExactStatistics
 from partlat.metrics.working import Distance, Line, Math, Piece, bare, line_text
 
 _MINUS = Math(" − ", " - ")
 _OPEN, _CLOSE = Math("(", "("), Math(")", ")")
-_LARGEST_DENOMINATOR = 10_000
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,7 @@ LESS = Sign(Math(" < ", " < "), "be less than", (-1,))
 AT_MOST = Sign(Math(" ≤ ", r" \le "), "be at most", (-1, 0))
 GREATER = Sign(Math(" > ", " > "), "be greater than", (1,))
 AT_LEAST = Sign(Math(" ≥ ", r" \ge "), "be at least", (0, 1))
+SIGNS = {"==": EQUAL, "!=": UNEQUAL, "<": LESS, "<=": AT_MOST, ">": GREATER, ">=": AT_LEAST}
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,21 @@ class Distances(ABC):
         value = self._in_base(log_sum([(k, 1)]))
         return Expression(self, ((1, Known(value, lambda: (Math(f"log {k}", rf"\log {k}"),))),))
 
+    def entropy(self, a: PartitionLike, given: PartitionLike = None) -> Expression:
+        """The exact entropy H(a), or the conditional H(a | given), to the base in use."""
+        inside: Line
+        if given is None:
+            a = Partition(a)
+            value, inside = ExactStatistics.of_split(a.sizes).row_entropy, (a,)
+        else:
+            a, given = as_partitions(a, given)
+            value, inside = ExactStatistics.of(a, given).rows_given_columns, (a, " given ", given)
+        line: Line = (Math("H(", "H("), *inside, _CLOSE)
+        return Expression(self, ((1, Known(self._in_base(value), lambda: line)),))
+
+    def _take_on_trust(self) -> None:  # noqa: B027
+        """Note that the statement gave a truth value of its own, which floats may have decided."""
+
     @abstractmethod
     def _between(self, a: Partition, b: Partition) -> Any:
         """The distance, or what stands for it."""
@@ -110,16 +125,6 @@ class Distances(ABC):
 
     def _refuse(self, reason: str = "it needs the values of the distances") -> NoReturn:
         raise NotLinearError(reason)
-
-
-def _constant(given: Any) -> Number | None:
-    """A number in a statement. A float such as 1/3 stands for the fraction it was rounded from."""
-    value = given if type(given) is int else as_number(given)
-    if isinstance(value, float) and math.isfinite(value):
-        simple = Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
-        if abs(simple - value) <= 4 * math.ulp(value):
-            return simple
-    return value
 
 
 def _power(base: Number, exponent: Number) -> Number:
@@ -151,6 +156,7 @@ class Expression:
 
     __slots__ = ("d", "label", "parts")
     __array_priority__ = 100.0
+    __sympy__ = False  # else sympy would round this to a float, and not leave the operation to us
 
     def __init__(self, d: Distances, parts: tuple[Part, ...], label: Line = ()) -> None:
         self.d, self.parts, self.label = d, parts, label
@@ -199,7 +205,7 @@ class Expression:
     def _lifted(self, other: Any) -> Expression | None:
         if isinstance(other, Expression):
             return other
-        value = _constant(other)
+        value = as_constant(other)
         if value is None:
             return None
         return Expression(self.d, ((value, self.d._one),) if value else ())
@@ -247,7 +253,7 @@ class Expression:
     def __mul__(self, other: Any) -> Any:
         if isinstance(other, Expression):
             return self._combined(Math("·", r" \cdot "), operator.mul, self, other)
-        factor = _constant(other)
+        factor = as_constant(other)
         return NotImplemented if factor is None else self._scaled(factor)
 
     __rmul__ = __mul__
@@ -255,7 +261,7 @@ class Expression:
     def __truediv__(self, other: Any) -> Any:
         if isinstance(other, Expression):
             return self._combined(Math("/", "/"), _quotient, self, other)
-        divisor = _constant(other)
+        divisor = as_constant(other)
         return NotImplemented if divisor is None else self._scaled(_quotient(1, divisor))
 
     def __rtruediv__(self, other: Any) -> Any:
@@ -290,25 +296,45 @@ class Expression:
     def __round__(self, digits: int | None = None) -> float:
         return round(float(self), digits)
 
-    def _sympy_(self) -> NoReturn:
-        # Else sympy would round this to a float, instead of leaving the operation to us.
-        import sympy
-
-        raise sympy.SympifyError("a distance; use its own operators, or float() of it")
-
     def __repr__(self) -> str:
         return line_text(self.written())
 
 
-def _on_truth(apply: Callable[[bool, bool], bool]) -> Callable[[Any, Any], bool]:
-    return lambda self, other: apply(bool(self), bool(other))
+def _on_truth(apply: Callable[[bool, bool], bool]) -> Callable[[Any, Any], Any]:
+    def combine(self: Decided, other: Any) -> Any:
+        holds = apply(bool(self), bool(other))
+        return Decided(holds) if isinstance(other, Decided) else holds
+
+    return combine
 
 
-class Relation:
+class Decided:
+    """A truth value that came from ``d``'s comparisons alone, which a plain bool may not have."""
+
+    __slots__ = ("_holds",)
+    __array_priority__ = 100.0
+
+    def __init__(self, holds: bool) -> None:
+        self._holds = holds
+
+    def __bool__(self) -> bool:
+        return self._holds
+
+    def __invert__(self) -> Decided:
+        return Decided(not self)
+
+    # As in `(d(a, b) == 0) == (d(b, a) == 0)`, where a relation stands for its truth.
+    __eq__, __ne__ = _on_truth(operator.eq), _on_truth(operator.ne)
+    __le__, __ge__ = _on_truth(operator.le), _on_truth(operator.ge)
+    __and__ = __rand__ = _on_truth(operator.and_)
+    __or__ = __ror__ = _on_truth(operator.or_)
+    __xor__ = __rxor__ = _on_truth(operator.xor)
+
+
+class Relation(Decided):
     """Two expressions compared. Asking for its truth has ``d`` decide it."""
 
     __slots__ = ("left", "right", "sign", "witness")
-    __array_priority__ = 100.0
 
     def __init__(self, left: Expression, sign: Sign, right: Expression) -> None:
         self.left, self.sign, self.right = left, sign, right
@@ -325,10 +351,3 @@ class Relation:
 
     def __bool__(self) -> bool:
         return self.left.d._decide(self)
-
-    # As in `(d(a, b) == 0) == (a == b)`, where a relation stands for its truth.
-    __eq__, __ne__ = _on_truth(operator.eq), _on_truth(operator.ne)
-    __le__, __ge__ = _on_truth(operator.le), _on_truth(operator.ge)
-    __and__ = __rand__ = _on_truth(operator.and_)
-    __or__ = __ror__ = _on_truth(operator.or_)
-    __xor__ = __rxor__ = _on_truth(operator.xor)

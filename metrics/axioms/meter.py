@@ -24,15 +24,16 @@ from partlat.metrics.numbers.deciding import (
     Number,
     Precision,
     compare_numbers,
+    logarithm_of,
     precision_of,
 )
-from partlat.metrics.numbers.logsum import log_sum
-from partlat.metrics.numbers.quantity import NATS
+from partlat.metrics.numbers.quantity import NATS, Unit
 from partlat.metrics.scorer import Scorer
 from partlat.metrics.working import Distance, line_text
 
 _KEYED = 12  # points; past this, finding a table's key can cost more than its value
 _PROBED = 4  # points
+_OWN_ROUNDING = 1e-14  # how far off a constant such as math.log(2) may be
 
 
 def roughest(*precisions: Precision) -> Precision:
@@ -48,6 +49,13 @@ def as_float(value: Number) -> float:
         return math.nan
 
 
+def tolerance(relation: Relation, scorer: Scorer) -> float:
+    """``tol`` is for the metric's floats. A float among exact distances gets its rounding alone."""
+    terms = itertools.chain(relation.left.distances(), relation.right.distances())
+    rounded = precision_of(term.value for term in terms) is Precision.ROUNDING
+    return scorer.tol if rounded else _OWN_ROUNDING
+
+
 class Meter(Distances):
     """Distances under one metric. It notes what was measured and decided, for the working."""
 
@@ -56,10 +64,8 @@ class Meter(Distances):
         self._precision = Precision.EXACT
         self._decided: list[tuple[Relation, int]] = []
         self._measured: list[Distance] = []
-        base: Any = scorer.base
-        self._log_base: Number = 1
-        if base not in (None, math.e):
-            self._log_base = math.log(base) if base % 1 else log_sum([(int(base), 1)])
+        base = Unit.of(NATS, scorer.base).base
+        self._log_base: Number = 1 if base is None else logarithm_of(base)
         # Constants are in the unit that the user sees, and values in the measure's own.
         self._one = Known(self._log_base if scorer.unit.base else 1)
 
@@ -79,13 +85,18 @@ class Meter(Distances):
         self._precision = Precision.ROUNDING
         return float(self._number(expression))
 
+    def _take_on_trust(self) -> None:
+        if self._precision is not Precision.ROUNDING:
+            self._precision = Precision.PREDICATE
+
     def _decide(self, relation: Relation) -> bool:
         sides = left, right = relation.left.value, relation.right.value
         if any(isinstance(side, float) and math.isnan(side) for side in sides):
             raise InputError(f"{line_text(relation.written())} subtracts infinity from infinity")
         if (precision := precision_of(sides)) is not Precision.EXACT:
             self._precision = roughest(self._precision, precision)
-        outcome = self._scorer.compare(left, right)
+        tol = tolerance(relation, self._scorer) if precision is Precision.ROUNDING else 0
+        outcome = compare_numbers(left, right, tol)
         self._note(relation, outcome)
         return outcome in relation.sign.allows
 
@@ -172,7 +183,7 @@ class SearchMeter(Meter):
         if source not in self._lengths:
             self._lengths[source] = self._lengths_from(a)
         length = self._lengths[source][self._node(labels, b.labels.tolist())]
-        return Expression(self, ((1, Known(length)),))
+        return Expression(self, ((1, Distance(a, b, length)),))
 
     def _lengths_from(self, a: Partition) -> dict[Hashable, Number]:
         """The geodesic length from ``a`` to each partition or, if names do not count, each table.

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from partlat.lattice.errors import InputError, count_text, plural
 from partlat.metrics.axioms.axiom import Axiom, listed
 from partlat.metrics.axioms.cases import Case
 from partlat.metrics.axioms.expressions import Expression, Known, Relation
-from partlat.metrics.axioms.meter import Meter, NoLengthError, roughest
+from partlat.metrics.axioms.meter import Meter, NoLengthError, roughest, tolerance
 from partlat.metrics.geometry.search import NoPathLengthError
 from partlat.metrics.numbers.deciding import Number, Precision, difference, precision_of
 from partlat.metrics.scorer import Scorer
@@ -20,6 +20,10 @@ from partlat.metrics.working import EQUALS, INDENT, Line, Math, bare, equals, jo
 _MOST_TERMS = 8  # a longer sum is shown by its total
 _MOST_RELATIONS = 3
 _NOUNS = {1: "partition", 2: "pair", 3: "triple"}
+_ON_TRUST = (
+    "The statement gave True or False by itself, so any floats in it had no tolerance.",
+    "For an exact verdict, return a comparison of d(a, b), d.entropy(a) or d.log(k).",
+)
 _OUTCOMES = {-1: "is less", 0: "they are equal", 1: "is greater"}
 
 
@@ -68,7 +72,7 @@ def passed(
     lines: list[Line] = [(f"{heading}, decided {precision.phrase}",)]
     for axiom, counts in covered:
         lines += _stated(axiom)
-        text = f"That covers {plural(sum(counts), _NOUNS[axiom.arity])}"
+        text = f"That covers {plural(sum(counts), _NOUNS[axiom._arity])}"
         last = f", {count_text(counts[-1])} of them at n = {n}" if n > 1 else ""
         lines.append((INDENT, text + last + "." if sum(counts) else "No case is this small."))
     if assumed_from:
@@ -127,11 +131,14 @@ def worked(
         lines += _equation(relation, outcome, scorer)
     left = right = None
     if shown:
+        scorer = replace(scorer, tol=tolerance(shown[-1][0], scorer))  # the gap follows the verdict
         sides = (shown[-1][0].left, shown[-1][0].right)
         left, right = (Side(side.value, tuple(side.distances())) for side in sides)
     else:
         measured = list(dict.fromkeys(meter._measured))[:_MOST_TERMS]
         lines += [(INDENT, term, *equals(scorer.quantity(term.value))) for term in measured]
+    if meter._precision is Precision.PREDICATE:
+        lines += [(INDENT, line) for line in _ON_TRUST]
     found = (scorer, precision, holds, witness, tuple(lines), left, right)
     return AxiomVerdict(*found, axiom=name, n=n, cases=1 if holds else None)
 
@@ -141,7 +148,7 @@ def _equation(relation: Relation, outcome: int, scorer: Scorer) -> Iterator[Line
     yield from _side_lines("right: ", relation.right, scorer)
     left, right = relation.left.value, relation.right.value
     phrase = precision_of([left, right]).phrase
-    gap = (": gap", *equals(scorer.quantity(difference(left, right, scorer.tol))))
+    gap = (": gap", *equals(scorer.quantity(difference(left, right, tolerance(relation, scorer)))))
     if outcome not in relation.sign.allows:
         text = f"The left should {relation.sign.words} the right, but {_OUTCOMES[outcome]}"
         yield (INDENT, text, *(gap if outcome else (f" {phrase}.",)))

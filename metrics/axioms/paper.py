@@ -165,8 +165,11 @@ def figure_credit(n: int) -> _Both:
         "Under directions, two different partitions are 1 apart if one refines the other, else 2.",
         check(directions, "A3", n).working[0],
     )
-    aligned = [metric for metric in ("vi", "mirkin", "hops") if check(metric, "AR", n)]
-    return printed, all_of(*(collinear(*_CHAIN, metric=one, ordered=True) for one in aligned))
+    metrics = ("vi", "mirkin", "hops")
+    return printed, all_of(
+        *(check(metric, "AR", n) for metric in metrics),
+        *(collinear(*_CHAIN, metric=metric, ordered=True) for metric in metrics),
+    )
 
 
 @claim(
@@ -217,7 +220,7 @@ def footnote_3(n: int) -> _Both:
                 (t.row_sizes[t.rows], power),
                 (t.column_sizes[t.columns], power),
             ]
-            information = sum(-sign * t.mean_log(t.counts, t.n, sizes) for sizes, sign in shares)
+            information = sum(-sign * t._mean_log(t.counts, t.n, sizes) for sizes, sign in shares)
             return t.row_entropy + t.column_entropy - 2 * information
 
         return vi

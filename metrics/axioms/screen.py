@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from partlat.lattice.arrays import Ints, frozen
-from partlat.lattice.orbits import labels_key
+from partlat.lattice.orbits import labels_key, neighbour_swaps, spread_row
 from partlat.lattice.partition import Partition
 from partlat.metrics.axioms import cases
 from partlat.metrics.axioms.axiom import Axiom
@@ -70,7 +70,7 @@ def form_of(axiom: Axiom, meter: Meter) -> Form | None:
     """The statement as one linear relation, if running it on stand-ins shows it to be one."""
     roles = [_Opaque() for _ in range(3)]
     try:
-        relation = axiom.f(_Tracer(meter, roles), *roles) if axiom.arity == 3 else None
+        relation = axiom.f(_Tracer(meter, roles), *roles) if axiom._arity == 3 else None
     except (_Looked, Exception):
         return None  # if the fault is real, the search meets it again, and names the case
     if not isinstance(relation, Relation):
@@ -89,21 +89,14 @@ def table_numbers(n: int) -> Ints:
     """For each pair of partitions of n points, the place of its table in ``ordered_tables``."""
     labels = cases.all_labels(n)
     number = {key: i for i, key in enumerate(cases.ordered_tables(n)[0])}
-    # Swapping two points in both partitions keeps the table, so one row gives all of its shape.
-    moves = [
-        cases.indices_of(labels[:, [*range(i), i + 1, i, *range(i + 2, n)]]) for i in range(n - 1)
-    ]
-    numbers = np.full((len(labels), len(labels)), -1, dtype=np.int16)
+    moves = neighbour_swaps(labels)
+    numbers = np.empty((len(labels), len(labels)), dtype=np.int16)
     for first in map(cases.with_sizes, cases.block_sizes(n)):
         group, examples = cases.alike_against(cases.free_to_swap(first), labels)
         found = [number[labels_key(first.tolist(), row)] for row in labels[examples].tolist()]
-        reached = cases.indices_of(first[None]).tolist()
-        numbers[reached[0]] = np.array(found)[group]
-        for row in reached:
-            for move in moves:
-                if numbers[move[row], 0] < 0:
-                    numbers[move[row]] = numbers[row][move]
-                    reached.append(move[row])
+        place = cases.indices_of(first[None]).item()
+        numbers[place] = np.array(found)[group]
+        spread_row(numbers, place, moves)
     return frozen(numbers)
 
 

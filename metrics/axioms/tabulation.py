@@ -84,7 +84,7 @@ class Properties(Report):
         if not all(verdict.applies for row in self._verdicts for verdict in row):
             notes.append("n/a: does not apply, since some edge has no usable length.")
         decided = [roughest(*(verdict.precision for verdict in row)) for row in self._verdicts]
-        for precision in (Precision.DIGITS, Precision.ROUNDING):
+        for precision in list(Precision)[1:]:
             names = [
                 name for name, own in zip(self.metrics, decided, strict=True) if own is precision
             ]

@@ -103,9 +103,9 @@ def test_path_says_where_it_does_not_apply():
     [
         (lambda d, a, b: d(a, a & b) <= d(a, b), None, "exact"),
         (lambda d, a, b: d(a, a | b) + d(a | b, b) == d(a, b), 3, "exact"),
-        (lambda d, a, b: (d(a, b) == 0) == (a == b), None, "exact"),
+        (lambda d, a, b: (d(a, b) == 0) == (a == b), None, "predicate"),
         (lambda d, a, b: 0 <= d(a, b) <= 1, 3, "exact"),
-        (lambda d, a, b: a <= b or d(a, b) > 0, None, "exact"),
+        (lambda d, a, b: a <= b or d(a, b) > 0, None, "predicate"),
         (lambda d, a, b: d(a, b) <= d.log(a.n), None, "exact"),
         (lambda d, a, b: sympy.log(a.n) >= Rational(1) * d(a, b), None, "exact"),
         (lambda d, a, b: a.sizes[0] * d(a, b) < np.float64(3), 3, "exact"),
@@ -117,7 +117,7 @@ def test_path_says_where_it_does_not_apply():
         (lambda d, a, b, c: abs(d(a, b) - d(b, c)) <= d(a, c), None, "exact"),
         (lambda d, a, b, c: d(a, c) - d(a, b) <= d(c, b), None, "exact"),
         (lambda d, a, b, c: d(a, b) + d(b, c) + d(c, a) < 4, 4, "exact"),
-        (lambda d, a: len(a) < 4, 4, "exact"),
+        (lambda d, a: len(a) < 4, 4, "predicate"),
     ],
 )
 def test_conjectures(conjecture, fails_at, precision):
