@@ -43,14 +43,14 @@ of `ratio` and `sqrt` are floats under `score`, and exact under `exact`, `check`
 | `disagreements` | d |
 | `row_entropy`, `column_entropy`, `joint_entropy`, `information` | Ha, Hb, Hab and I |
 | `rows_given_columns`, `columns_given_rows` | Hab − Hb, and Hab − Ha |
-| `connected_parts`, `parts` | The common coarsening: its number of blocks, and each cell's |
+| `connected_parts`, `parts` | The common coarsening's block count, and each cell's block |
 | `is_diagonal` | Whether the two partitions are equal |
 | `ratio(x, y)`, `sqrt(x)`, `maximum(x, y)` | Arithmetic that keeps a value exact |
 | `toarray()`, `tolist()`, `to_sparse()` | All the counts, with the zeros |
 | `transposed()`, `partitions()` | The table with its sides swapped; two partitions that have it |
 
-If `f` divides by zero, equal partitions get `best`, and others `undefined`. A float given for either
-is read as the decimal that was typed.
+If `f` divides by zero, equal partitions get `best`, and others `undefined`. A float given for
+either is read as the decimal that was typed.
 
 ## Agreement with other libraries
 
