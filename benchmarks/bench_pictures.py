@@ -66,7 +66,9 @@ def networkx_five() -> Work:
 def dot_six() -> Work:
     """`dot -Tsvg`"""
     text = "digraph {" + "".join(itertools.starmap('"{}" -> "{}";'.format, _covers(6))) + "}"
-    return lambda: subprocess.run(["dot", "-Tsvg"], input=text.encode(), capture_output=True, check=True)
+    return lambda: subprocess.run(
+        ["dot", "-Tsvg"], input=text.encode(), capture_output=True, check=True
+    )
 
 
 BENCHMARKS = [

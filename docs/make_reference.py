@@ -32,7 +32,7 @@ def _cell(text: str) -> str:
 def api() -> Iterator[str]:
     yield "# API\n"
     yield "Each function is an attribute of `partlat`, and `help()` adds an example."
-    yield "The classes are those that you make or get back. Modules below `partlat` are not public.\n"
+    yield "The classes are those that you make or get back. Submodules are not public.\n"
     things = surface.objects()
     yield "## Functions\n"
     for name, thing in things.items():

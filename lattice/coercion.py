@@ -1,6 +1,8 @@
 """The one door for input: whatever users pass for a partition becomes integer codes here."""
 
 import numbers
+import os
+import re
 import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
@@ -14,6 +16,8 @@ from partlat.lattice.ground import GroundSet, plain, sorted_if_possible
 from partlat.lattice.notation import parse_blocks
 
 _ACCEPTED = "give text such as 'ab|cd', a sequence of labels, a dict of labels or a list of blocks"
+
+_FILE = re.compile(r'[^|{},"]*\w\.(csv|tsv|txt|xlsx|npy|clu|gz)', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,19 @@ def read_labelling(given: Any) -> Labelling:
     """Read one argument as notation, labels with or without ids, or blocks."""
     if hasattr(given, "_labelling"):
         return given._labelling()  # type: ignore[no-any-return]
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and _FILE.fullmatch(given)):
+        raise InputError(
+            f"{brief(str(given))} looks like a file: get its clusterings with `partlat.read`, "
+            "or give it to the command `partlat compare`"
+        )
     if isinstance(given, str):
         return _read_blocks(parse_blocks(given))
     if isinstance(given, Mapping):
+        if hasattr(first := next(iter(given.values()), None), "_labelling"):
+            raise InputError(
+                f"this dict holds whole partitions, such as {first!r}; "
+                f"pick one by its name, as in [{brief(next(iter(given)))}]"
+            )
         return replace(read_labels(list(given.values())), ground=GroundSet.read(list(given)))
     if _is_instance(given, "pandas", "DataFrame"):
         if given.shape[1] != 1:

@@ -43,7 +43,7 @@ def edge_shapes(lattice: Lattice) -> tuple[Ints, list[Table]]:
     for key in distinct.tolist():
         finer, coarser = blocks[key // kinds], blocks[key % kinds]
         halves = list((finer - coarser).elements())
-        tables.append(Table.of_split(halves, list((finer & coarser).elements())))
+        tables.append(Table._of_split(halves, list((finer & coarser).elements())))
     return shapes, tables
 
 

@@ -27,7 +27,7 @@ class Table:
     Only non-empty cells are stored: cell ``k`` holds ``counts[k]`` points, in row ``rows[k]`` and
     column ``columns[k]``. No row or column is empty, and the arrays are read-only.
 
-    >>> t = Table.of("ab|cd", "abc|d")
+    >>> t = Table._of("ab|cd", "abc|d")
     >>> t.n, t.shape, t.tolist()
     (4, (2, 2), [[2, 0], [1, 1]])
     """
@@ -42,16 +42,16 @@ class Table:
             vars(self)[name] = frozen(value) if isinstance(value, np.ndarray) else value
 
     @classmethod
-    def of(cls, a: PartitionLike, b: PartitionLike) -> Self:
+    def _of(cls, a: PartitionLike, b: PartitionLike) -> Self:
         """Cross two partitions. Label arrays are counted as they are, with no Partition built."""
         if isinstance(a, Partition) and isinstance(b, Partition):
             base, (first, second) = common_codes(as_partitions(a, b))
-            return cls.of_codes(first, second, None if base is None else base.sizes)
+            return cls._of_codes(first, second, None if base is None else base.sizes)
         one, two = read_together((a, b))
-        return cls.of_codes(one.codes, two.codes)
+        return cls._of_codes(one.codes, two.codes)
 
     @classmethod
-    def of_codes(cls, first: Ints, second: Ints, weights: Ints | None = None) -> Self:
+    def _of_codes(cls, first: Ints, second: Ints, weights: Ints | None = None) -> Self:
         """Cross two integer arrays, whose entries stand for ``weights`` points each."""
         (first, low, height), (second, left, width) = _span(first), _span(second)
         if weights is None and height * width <= max(2 * len(first), 4096):
@@ -69,14 +69,14 @@ class Table:
         return cls(rows, columns, counts, (height, width))
 
     @classmethod
-    def of_matrix(cls, matrix: Sequence[Sequence[int]] | Ints) -> Self:
+    def _of_matrix(cls, matrix: Sequence[Sequence[int]] | Ints) -> Self:
         """Wrap a small dense matrix that has no empty row or column."""
         dense = np.asarray(matrix, dtype=np.int64)
         rows, columns = np.nonzero(dense)
         return cls(rows, columns, dense[rows, columns], (dense.shape[0], dense.shape[1]))
 
     @classmethod
-    def of_split(cls, halves: Sequence[int] | Ints, others: Sequence[int] | Ints = ()) -> Self:
+    def _of_split(cls, halves: Sequence[int] | Ints, others: Sequence[int] | Ints = ()) -> Self:
         """The table of a partition (rows) against the one that merges its first blocks."""
         counts = np.concatenate([halves, others]).astype(np.int64)
         rows = np.arange(len(counts))

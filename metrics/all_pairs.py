@@ -125,7 +125,7 @@ class _Work:
 
     def _value(self, a: Any, b: Any) -> Any:
         if self.scorer.measure:
-            return self.scorer.of_table(Table.of_codes(a, b, self.weights), exact=False)
+            return self.scorer.of_table(Table._of_codes(a, b, self.weights), exact=False)
         return self.scorer(a, b)
 
 

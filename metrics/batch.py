@@ -222,7 +222,7 @@ def _agrees_on_arrays(measure: Measure) -> bool:
     labels = np.array([[0, 0, 0, 0, 0], [0, 0, 0, 1, 1], [0, 1, 1, 2, 0], [0, 1, 2, 3, 4]])
     try:
         found = [Batch(row, Stack(labels)).evaluate(measure) for row in labels]
-        wanted = [[measure._evaluate(Statistics.of_codes(a, b)) for b in labels] for a in labels]
+        wanted = [[measure._evaluate(Statistics._of_codes(a, b)) for b in labels] for a in labels]
     except Exception:
         return False  # if the fault is real, the pair-by-pair way meets it, and names the pair
     return bool(np.allclose(found, np.array(wanted, dtype=float), TOLERANCE, TOLERANCE))

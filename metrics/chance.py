@@ -169,7 +169,7 @@ class Adjusted(Measure):
         >>> print(adjust("rand").estimate("ab|cd", "ac|bd"))
         −0.5000, by closed form
         """
-        return self._estimate(Statistics.of(a, b))
+        return self._estimate(Statistics._of(a, b))
 
     def _estimate(self, table: Statistics) -> Estimate:
         assert isinstance(self.f, _Adjustment)

@@ -74,7 +74,7 @@ class Steps:
         table, counts = lines.table, self.table.counts[lines.of(line)]
         if self.scorer.aligned:
             rest = table.n - int(table.row_sizes[line])
-            step = Table.of_split(counts, [rest] if rest else [])
+            step = Table._of_split(counts, [rest] if rest else [])
         else:
             # The other lines that are in pieces now: those split before, or to be merged after.
             side = 1 if kind == "split" else -1
@@ -83,7 +83,7 @@ class Steps:
                 whole, cut = (self._state(kind, a) for a in (apart, apart | (table.rows == line)))
                 return self.scorer(*(whole, cut)[::side])
             unbroken = table.row_sizes[line + 1 :] if kind == "split" else table.row_sizes[:line]
-            step = Table.of_split(counts, np.concatenate([table.counts[apart], unbroken]))
+            step = Table._of_split(counts, np.concatenate([table.counts[apart], unbroken]))
         return self.scorer.of_table(step.transposed() if kind == "split" else step, exact=exact)
 
     @cached_property

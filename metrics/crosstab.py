@@ -39,7 +39,7 @@ class Contingency(Table):
     """
 
     def __init__(self, a: Partition, b: Partition) -> None:
-        table = Table.of(a, b)
+        table = Table._of(a, b)
         super().__init__(table.rows, table.columns, table.counts, table.shape)
         self.a, self.b = a, b
 

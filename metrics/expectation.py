@@ -116,7 +116,7 @@ def closed_mean(formula: Callable[[Any], Number], table: Statistics) -> Number |
     """The formula's mean over shuffles of the table's points, or None if it has no closed form.
 
     >>> from partlat.metrics.formulas.pairs import jaccard, rand
-    >>> t = Statistics.of("ab|cd", "ac|bd")
+    >>> t = Statistics._of("ab|cd", "ac|bd")
     >>> closed_mean(rand, t), closed_mean(jaccard, t)
     (Fraction(5, 9), None)
     """

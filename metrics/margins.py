@@ -60,7 +60,7 @@ def few_tables(
                 longer[_tidied(list(filled))] += so_far * choices
         ways = longer
     total = sum(ways.values())
-    return [(Table.of_matrix(matrix), Fraction(count, total)) for matrix, count in ways.items()]
+    return [(Table._of_matrix(matrix), Fraction(count, total)) for matrix, count in ways.items()]
 
 
 def _log_count(rows: list[int], columns: list[int]) -> float:
@@ -118,9 +118,9 @@ def random_tables(row_sizes: Ints, column_sizes: Ints, count: int, seed: int) ->
             for size in row_sizes.tolist():
                 rows.append(generator.multivariate_hypergeometric(left, size))
                 left -= rows[-1]
-            yield Table.of_matrix(np.array(rows))
+            yield Table._of_matrix(np.array(rows))
         return
     first, second = (np.repeat(np.arange(len(s)), s) for s in (row_sizes, column_sizes))
     for _ in range(count):
         generator.shuffle(second)
-        yield Table.of_codes(first, second)
+        yield Table._of_codes(first, second)

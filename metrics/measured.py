@@ -54,7 +54,7 @@ class Measured(Result):
         return self.distance
 
     @property
-    def working(self) -> list[Line]:
+    def _working(self) -> list[Line]:
         scorer, term = self._scorer, self._term
         lines = [(f"Under {scorer.title}, ", term, *equals(scorer.quantity(term.value)))]
         if isinstance(term.value, ClosedForm) and len(str(self.exact_distance)) < 200:
@@ -65,7 +65,7 @@ class Measured(Result):
         if scorer.measure and scorer.measure.formula:
             lines.append((INDENT, f"{scorer.name} = {scorer.measure.formula}"))
         if len(term.a) * len(term.b) <= _PRINTED_CELLS:
-            table = Table.of(term.a, term.b).tolist()
+            table = Table._of(term.a, term.b).tolist()
             lines.append((INDENT, f"table {table}, common refinement ", term.a & term.b))
         return lines
 

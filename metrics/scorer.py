@@ -83,7 +83,7 @@ class Scorer:
     def __call__(self, a: PartitionLike, b: PartitionLike, *, exact: bool = True) -> Number:
         """The value for two partitions: exact where it can be, unless a float will do."""
         if self.measure:
-            return self.of_table(Table.of(a, b), exact=exact)
+            return self.of_table(Table._of(a, b), exact=exact)
         a, b = as_partitions(a, b)
         function: Any = self.given
         return self._checked(lambda: function(a, b), lambda: f"{short(a)} and {short(b)}")
@@ -108,9 +108,10 @@ class Scorer:
         except (TooLargeError, MemoryError):
             raise
         except Exception as error:
-            raise InputError(
-                f"{self.name} raised {type(error).__name__} on {pair()}: {error}"
-            ) from error
+            message = f"{self.name} raised {type(error).__name__} on {pair()}: {error}"
+            if isinstance(error, TypeError) and "positional argument" in str(error):
+                message += ". A bare function takes two partitions, and a Measure's one table"
+            raise InputError(message) from error
         value = as_number(returned)
         if value is None:
             raise InputError(

@@ -50,5 +50,5 @@ def entropy(a: PartitionLike, given: PartitionLike = None, *, base: float | None
     """
     divisor = Unit.of(NATS, base).divisor
     if given is not None:
-        return float(Statistics.of(a, given).rows_given_columns) / divisor
-    return float(Statistics.of_split(Partition(a).sizes).row_entropy) / divisor
+        return float(Statistics._of(a, given).rows_given_columns) / divisor
+    return float(Statistics._of_split(Partition(a).sizes).row_entropy) / divisor

@@ -28,7 +28,7 @@ class Statistics(Table):
     give floats here and exact numbers in ``ExactStatistics``: one formula serves both.
     ``numpy.asarray(t)`` gives the dense counts.
 
-    >>> t = Statistics.of("ab|cd", "abc|d")
+    >>> t = Statistics._of("ab|cd", "abc|d")
     >>> t.pairs_in_both, t.disagreements, t.ratio(t.row_maxima, t.n)
     (1, 3, 0.75)
     """

@@ -62,7 +62,7 @@ class Verdict(Result):
         return self.holds
 
     @property
-    def working(self) -> Sequence[Line]:
+    def _working(self) -> Sequence[Line]:
         return self._lines
 
     def _quantities(self) -> dict[str, Quantity | None]:

@@ -108,7 +108,7 @@ class Worked(ABC):
 
     @property
     @abstractmethod
-    def working(self) -> Sequence[Line]:
+    def _working(self) -> Sequence[Line]:
         """The working, line by line. The first line states the result."""
 
     @abstractmethod
@@ -117,19 +117,19 @@ class Worked(ABC):
 
     def to_latex(self) -> str:
         """The working as LaTeX mathematics, which needs ``amsmath``."""
-        rows = " \\\\\n".join("& " + line_latex(line) for line in self.working)
+        rows = " \\\\\n".join("& " + line_latex(line) for line in self._working)
         return f"\\begin{{aligned}}\n{rows}\n\\end{{aligned}}"
 
     def to_dict(self) -> dict[str, Any]:
         """The result and its working, as data that strict JSON can hold."""
-        return dict(json_value({**self._data(), "working": list(map(line_text, self.working))}))
+        return dict(json_value({**self._data(), "working": list(map(line_text, self._working))}))
 
     def to_json(self) -> str:
         """``to_dict`` as JSON text."""
         return json.dumps(self.to_dict(), indent=2, allow_nan=False)
 
     def __str__(self) -> str:
-        return "\n".join(map(line_text, self.working))
+        return "\n".join(map(line_text, self._working))
 
     def __repr__(self) -> str:
         return str(self)

@@ -109,7 +109,7 @@ class Request:
 def rebased(result: Any, scorer: Scorer) -> Any:
     """A result whose values show in another base."""
     return (
-        Path.along(result.partitions, scorer)
+        Path._along(result.partitions, scorer)
         if isinstance(result, Path)
         else replace(result, _scorer=scorer)
     )

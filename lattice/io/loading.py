@@ -6,7 +6,9 @@ import io
 import itertools
 import re
 import warnings
+import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -232,7 +234,9 @@ def _workbook_sheet(data: bytes, options: Options, notes: list[str]) -> Sheet:
 
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            # The quick, read-only way does not tell which cells are merged.
+            plain = not _has_merged_cells(data)
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=plain, data_only=True)
             pages = {page.title: page for page in book.worksheets}
             title = _choose_page(pages, options)
             sheet = Sheet.of(_page_rows(pages[title]))
@@ -243,6 +247,12 @@ def _workbook_sheet(data: bytes, options: Options, notes: list[str]) -> Sheet:
     if len(pages) > 1:
         notes.append(f"sheet {title!r}, of {some(pages)}; {options.say('sheet')} picks another")
     return sheet.part(options.skip or 0)
+
+
+def _has_merged_cells(data: bytes) -> bool:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        pages = (name for name in archive.namelist() if "worksheets/" in name)
+        return any(b"mergeCell " in archive.read(name) for name in pages)
 
 
 def _choose_page(pages: dict[str, Any], options: Options) -> str:
@@ -267,9 +277,19 @@ def _choose_page(pages: dict[str, Any], options: Options) -> str:
 
 
 def _page_rows(page: Any) -> Iterator[list[str]]:
-    page.reset_dimensions()  # some writers state them wrongly
-    for values in page.iter_rows(values_only=True):
-        yield list(map(_cell_text, values))
+    if page.parent.read_only:
+        page.reset_dimensions()  # some writers state them wrongly
+    # A label merged down a column, as pandas writes an index, belongs to each of its rows.
+    below: dict[int, list[Any]] = defaultdict(list)
+    for span in [] if page.parent.read_only else page.merged_cells.ranges:
+        last = span.max_row if span.min_col == span.max_col else 0
+        for number in range(span.min_row + 1, last + 1):
+            below[number].append(span)
+    for number, values in enumerate(page.iter_rows(values_only=True), 1):
+        row = list(map(_cell_text, values))
+        for span in below.get(number, ()):
+            row[span.min_col - 1] = _cell_text(page.cell(span.min_row, span.min_col).value)
+        yield row
 
 
 def _cell_text(value: object) -> str:

@@ -23,7 +23,7 @@ _Statement = TypeVar("_Statement", bound=Callable[..., Any])
 
 AXIOMS: dict[str, Axiom] = {}
 # Other names, each for one axiom or for several together.
-GROUPS = {"AJ": ("A3",), "metric": ("identity", "A1", "triangle")}
+GROUPS = {"AJ": ("A3",), "symmetry": ("A1",), "metric": ("identity", "A1", "triangle")}
 
 
 def built_in(
@@ -234,7 +234,7 @@ def left_completeness(d: Distances, a: Partition, b: Partition) -> Any:
     """d(a, b) = 1 when a ≠ b are independent"""
     if len(a) * len(b) > a.n or a == b:
         return None
-    t = Table.of(a, b)
+    t = Table._of(a, b)
     independent = (t.counts * t.n == t.row_sizes[t.rows] * t.column_sizes[t.columns]).all()
     return d(a, b) == 1 if independent else None
 

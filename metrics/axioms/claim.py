@@ -61,11 +61,14 @@ class Claim(Worked):
         return "holds" if self.holds else "false as printed"
 
     @property
-    def working(self) -> Sequence[Line]:
+    def _working(self) -> Sequence[Line]:
         lines: list[Line] = [(f"{self.name} ({self.source}): {self._outcome}",)]
-        lines += [*prose(self.statement), *indented(self.verdict.working, 2), *prose(self.extent)]
+        lines += [*prose(self.statement), *indented(self.verdict._working, 2), *prose(self.extent)]
         if self.corrected is not None:
-            lines += [*prose(f"Corrected: {self.correction}"), *indented(self.corrected.working, 2)]
+            lines += [
+                *prose(f"Corrected: {self.correction}"),
+                *indented(self.corrected._working, 2),
+            ]
         return lines
 
     def _data(self) -> dict[str, Any]:
@@ -141,7 +144,7 @@ def all_of(*verdicts: Verdict) -> Verdict:
         if not verdict:
             return verdict
     # A search is told by its first line; what it covered is the claim's extent.
-    lines = [line for v in verdicts for line in v.working[: 1 if _is_search(v) else None]]
+    lines = [line for v in verdicts for line in v._working[: 1 if _is_search(v) else None]]
     witness = next((verdict.witness for verdict in verdicts if verdict.witness), ())
     precision = roughest(*(verdict.precision for verdict in verdicts))
     return Verdict(verdicts[0]._scorer, precision, True, witness, tuple(lines))

@@ -90,7 +90,7 @@ class Equation(Worked):
     _formula: Line
 
     @property
-    def working(self) -> Sequence[Line]:
+    def _working(self) -> Sequence[Line]:
         return [
             (
                 *self._formula,

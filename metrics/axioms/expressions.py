@@ -91,10 +91,10 @@ class Distances(ABC):
         inside: Line
         if given is None:
             a = Partition(a)
-            value, inside = ExactStatistics.of_split(a.sizes).row_entropy, (a,)
+            value, inside = ExactStatistics._of_split(a.sizes).row_entropy, (a,)
         else:
             a, given = as_partitions(a, given)
-            value, inside = ExactStatistics.of(a, given).rows_given_columns, (a, " given ", given)
+            value, inside = ExactStatistics._of(a, given).rows_given_columns, (a, " given ", given)
         line: Line = (Math("H(", "H("), *inside, _CLOSE)
         return Expression(self, ((1, Known(self._in_base(value), lambda: line)),))
 

@@ -166,7 +166,7 @@ class SearchMeter(Meter):
             for other in (matrix[::-1], matrix[:, ::-1]):
                 if np.array_equal(matrix, other):
                     continue
-                value = self._scorer.of_table(Table.of_matrix(other))
+                value = self._scorer.of_table(Table._of_matrix(other))
                 if compare_numbers(self._of_key(key), value, tol):
                     raise InputError(
                         f"{self._scorer.name} differs on the tables {matrix.tolist()} and "

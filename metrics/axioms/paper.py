@@ -68,7 +68,7 @@ def any_path(n: int) -> _Both:
     printed = _one_length("van_dongen", "abcd", "a|b|c|d")
     both = (check(metric, axiom, n) for metric in ("vi", "mirkin") for axiom in ("AR", "AJ"))
     return (
-        remarked(printed, check("van_dongen", "AJ", n).working[0]),
+        remarked(printed, check("van_dongen", "AJ", n)._working[0]),
         all_of(*both, _one_length("vi", "a|bcd", "ac|b|d")),
     )
 
@@ -107,7 +107,7 @@ def segmentation(n: int) -> Verdict:
         return instance(metric, "The inequality", lambda d, a, b, c: d(a, b) < d(a, c), *on)
 
     aligned = all_of(*map(under, ("vi", "mirkin", "van_dongen")))
-    return remarked(aligned, "By contrast, without AJ:", *under("classification_error").working)
+    return remarked(aligned, "By contrast, without AJ:", *under("classification_error")._working)
 
 
 @claim("locality-example", _SECTION_2, INSTANCE)
@@ -163,7 +163,7 @@ def figure_credit(n: int) -> _Both:
     printed = remarked(
         collinear(*_CHAIN, metric=directions, ordered=True),
         "Under directions, two different partitions are 1 apart if one refines the other, else 2.",
-        check(directions, "A3", n).working[0],
+        check(directions, "A3", n)._working[0],
     )
     metrics = ("vi", "mirkin", "hops")
     return printed, all_of(
@@ -182,7 +182,7 @@ def figure_loop(n: int) -> _Both:
     """a|bcd, a|b|cd, ab|cd and the top are on a closed straight line."""
     repeated = collinear("a|bcd", "a|b|cd", "a|b|cd", "abcd", closed=True)
     printed = collinear("a|bcd", "a|b|cd", "ab|cd", "abcd", closed=True)
-    literal = ("With the repeat: ", *repeated.working[0])
+    literal = ("With the repeat: ", *repeated._working[0])
     return remarked(printed, literal), collinear(*_CLOSED, closed=True)
 
 
@@ -191,7 +191,7 @@ def figure_lines(n: int) -> Verdict:
     """There are 3 straight lines from abc|d to the bottom."""
     found = geodesics("abc|d", "a|b|c|d")
     straight = all(collinear(*path.partitions, ordered=True) for path in found)
-    return finding(found.count == 3 and straight, *found.working, witness=found.partitions)
+    return finding(found.count == 3 and straight, *found._working, witness=found.partitions)
 
 
 @claim("vi-properties", f"{PAPER}, section 3", UP_TO_N)
@@ -201,7 +201,7 @@ def vi_properties(n: int) -> Verdict:
 
 
 def _vi_equals(name: str, formula: Callable[[ExactStatistics], Number], n: int) -> Verdict:
-    return always("vi", name, lambda d, a, b: d(a, b) == formula(ExactStatistics.of(a, b)), n)
+    return always("vi", name, lambda d, a, b: d(a, b) == formula(ExactStatistics._of(a, b)), n)
 
 
 @claim(
@@ -304,7 +304,7 @@ def asymptotic(n: int) -> Verdict:
     found = []
     for name in _INDICES:
         scorer = as_metric(name)
-        tables = (Table.of_matrix(10**k * np.array([[2, 1], [0, 2]])) for k in range(4))
+        tables = (Table._of_matrix(10**k * np.array([[2, 1], [0, 2]])) for k in range(4))
         values = list(map(scorer.of_table, tables))
         steps = [abs(b - a) for a, b in itertools.pairwise(values)]
         settles = all(5 * later < earlier for earlier, later in itertools.pairwise(steps))
@@ -325,7 +325,7 @@ def best_matching(n: int) -> Verdict:
     trying every correspondence."""
 
     def by_trying_all(d: Distances, a: Partition, b: Partition) -> Any:
-        rows = Table.of(*sorted((a, b), key=len)).tolist()
+        rows = Table._of(*sorted((a, b), key=len)).tolist()
         orders = itertools.permutations(range(len(rows[0])), len(rows))
         best = max(sum(row[j] for row, j in zip(rows, order, strict=True)) for order in orders)
         return d(a, b) == 1 - Fraction(best, a.n)
@@ -339,7 +339,7 @@ def resolution(n: int) -> Verdict:
     sizes = [2**k for k in range(1, 7)]
 
     def gains(metric: str) -> list[Number]:
-        values = [as_metric(metric).of_table(Table.of_split([1] * k)) for k in (1, *sizes)]
+        values = [as_metric(metric).of_table(Table._of_split([1] * k)) for k in (1, *sizes)]
         return [b - a for a, b in itertools.pairwise(values)]
 
     error, vi = gains("classification_error"), gains("vi")
@@ -365,8 +365,8 @@ def determines(n: int) -> _Both:
     scaled = [((*ALIGNED, "A5"), "vi"), (("A1", "A2", "A3", "A4.M", "A5.D"), "mirkin")]
     mended = [characterises(axioms, metric, n) for axioms, metric in scaled]
     return (
-        finding(found.status == "unique", *found.working, witness=witness),
-        finding(all(mended), *(verdict.working[0] for verdict in mended)),
+        finding(found.status == "unique", *found._working, witness=witness),
+        finding(all(mended), *(verdict._working[0] for verdict in mended)),
     )
 
 
@@ -384,9 +384,9 @@ def equation_21(n: int) -> _Both:
     """The VI between C and C×C' is H(C|C')."""
 
     def printed(d: Distances, a: Partition, b: Partition) -> Any:
-        return d(a, a & b) == ExactStatistics.of(a, b).rows_given_columns
+        return d(a, a & b) == ExactStatistics._of(a, b).rows_given_columns
 
     def mended(d: Distances, a: Partition, b: Partition) -> Any:
-        return d(a, a & b) == ExactStatistics.of(a, b).columns_given_rows
+        return d(a, a & b) == ExactStatistics._of(a, b).columns_given_rows
 
     return always("vi", "Equation 21", printed, n), always("vi", "Equation 21", mended, n)

@@ -61,7 +61,7 @@ _UP_TO_SMALL = (
 
 
 def _example() -> Table:
-    return Table.of_matrix(np.transpose(_COUNTS))
+    return Table._of_matrix(np.transpose(_COUNTS))
 
 
 @claim("sixteen-measures", f"{SLIDES}, the summary of results", UP_TO_N)
@@ -119,7 +119,7 @@ def sensitivity(n: int) -> Verdict:
     """Van Dongen's criterion can miss differences in the data that other measures notice."""
     before, after = [[6, 2, 2], [2, 6, 2], [2, 2, 6]], [[6, 4, 0], [0, 6, 4], [4, 0, 6]]
     values = {
-        name: [Scorer(name).of_table(Table.of_matrix(counts)) for counts in (before, after)]
+        name: [Scorer(name).of_table(Table._of_matrix(counts)) for counts in (before, after)]
         for name in (*SIXTEEN, _RECOMMENDED)
     }
     blind = [name for name, (first, second) in values.items() if first == second]
@@ -215,7 +215,7 @@ def _two_means(small: int, total: int = 1_000, apart: float = 2.5) -> Table:
     sums, left = np.cumsum(points[order] - points.mean())[:-1], np.arange(1, total)
     cut = np.argmax(sums**2 / (left * (total - left)))  # the greatest spread between the two
     clusters: Ints = (np.arange(total) > cut).astype(np.int64)
-    return Table.of_codes(np.repeat([0, 1], sizes)[order], clusters)
+    return Table._of_codes(np.repeat([0, 1], sizes)[order], clusters)
 
 
 @claim(

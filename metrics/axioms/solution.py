@@ -130,7 +130,7 @@ class Solution(Worked):
         import sympy
 
         self._require_solution()
-        constant, row = self._values[_column(Table.of(a, b), self.n)]
+        constant, row = self._values[_column(Table._of(a, b), self.n)]
         unit = self._unit if base is None else Unit.of(self._unit.natural, base)
         terms = (sympy.Rational(factor) * sympy.Symbol(self._name(j)) for j, factor in row.items())
         return Quantity(constant, unit).to_sympy() + sympy.Add(*terms)
@@ -150,7 +150,7 @@ class Solution(Worked):
         return ", ".join(self.axioms)
 
     @property
-    def working(self) -> Sequence[Line]:
+    def _working(self) -> Sequence[Line]:
         count = len(unknowns(self.n).pairs)
         size = f"{plural(self._equations, 'equation')} in {plural(count, 'unknown')}"
         lines = [*self._clash()] if self.conflict else [*self._solutions()]
@@ -159,7 +159,8 @@ class Solution(Worked):
             lines.append((INDENT, f"Only the equations of {name} were used, not its inequalities."))
         if self.redundant:
             each = " (each alone)" * (len(self.redundant) > 1)
-            lines.append((INDENT, f"Redundant{each}: {', '.join(self.redundant)}"))
+            lead = "They also clash without any one of" if self.conflict else f"Redundant{each}"
+            lines.append((INDENT, f"{lead}: {', '.join(self.redundant)}"))
         return lines
 
     def _clash(self) -> Iterator[Line]:
@@ -174,7 +175,7 @@ class Solution(Worked):
         ]
         for step, one in zip(steps, self.conflict, strict=True):
             padded = Math(step.ljust(max(map(len, steps)) + 2), math_text(step) + r"\quad ")
-            yield (INDENT, INDENT, padded, *one.working[0])
+            yield (INDENT, INDENT, padded, *one._working[0])
         total = bare(Quantity(self._gap))
         yield (
             INDENT,

@@ -42,7 +42,7 @@ def characterises(axioms: Sequence[str], metric: str, n: int) -> Verdict:
     """Whether some axioms have one solution, and it is this metric."""
     found = solved(tuple(axioms), n)
     holds = found.status == "unique" and metric in found.matches
-    return finding(holds, *found.working, metric=metric)
+    return finding(holds, *found._working, metric=metric)
 
 
 @claim("theorem-1", f"{PAPER}, Theorem 1", _SOLVED)
@@ -60,7 +60,7 @@ def theorem_1(n: int) -> Verdict:
 def theorem_2(n: int) -> Verdict:
     """No criterion satisfies A1 to A4 and A5.D."""
     found = solved((*ALIGNED, "A5.D"), n)
-    return finding(found.status == "inconsistent", *found.working)
+    return finding(found.status == "inconsistent", *found._working)
 
 
 @claim("theorem-3", f"{PAPER}, Theorem 3", _SOLVED)
@@ -117,7 +117,7 @@ def theorem_6(n: int) -> Verdict:
     found = solved((*ALIGNED, "A5.H"), n)
     only_scale = all((len(a), len(b)) == (1, b.n) for a, b in found.free)
     at_primes = [a.n for a, _ in found.free] == list(sympy.primerange(n + 1))
-    family = finding(only_scale and at_primes and "vi" in found.matches, *found.working)
+    family = finding(only_scale and at_primes and "vi" in found.matches, *found._working)
     return all_of(family, _additive_scale(n), _closing_bounds())
 
 

@@ -149,8 +149,8 @@ class CellRoutes(Routes[State]):
 
 def _top_is_between(scorer: Scorer) -> bool:
     """Whether the one-block partition lies between two independent ones."""
-    across = scorer.of_table(Table.of_matrix([[1, 1], [1, 1]]))
-    return not scorer.compare(across, 2 * scorer.of_table(Table.of_matrix([[2, 2]])))
+    across = scorer.of_table(Table._of_matrix([[1, 1], [1, 1]]))
+    return not scorer.compare(across, 2 * scorer.of_table(Table._of_matrix([[2, 2]])))
 
 
 def _at_least_interval(lengths: Ints) -> int:

@@ -11,6 +11,7 @@ from partlat.lattice import limits
 from partlat.lattice.errors import InputError
 from partlat.lattice.partition import Partition, PartitionLike, as_partitions
 from partlat.metrics.numbers.deciding import TOLERANCE, Number, difference, precision_of
+from partlat.metrics.registry import measures
 from partlat.metrics.scorer import MeasureLike, Scorer, as_metric
 from partlat.metrics.verdict import Side, Verdict, sum_lines
 from partlat.metrics.working import INDENT, Distance, Line, equals, joined
@@ -44,7 +45,13 @@ def collinear(
             f"collinear takes three or more partitions, not {len(partitions)}; "
             "pass each as its own argument, and the metric as metric=…"
         )
-    points = _Points(as_partitions(*partitions), as_metric(metric, base, tol))
+    try:
+        read = as_partitions(*partitions)
+    except InputError:
+        if isinstance(last := partitions[-1], str) and last in measures:
+            raise InputError(f"give the metric by keyword, as metric={last!r}") from None
+        raise
+    points = _Points(read, as_metric(metric, base, tol))
     return points.closed_verdict() if closed else points.open_verdict(ordered)
 
 

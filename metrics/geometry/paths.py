@@ -36,7 +36,7 @@ class PathFamily(Result):
 
     def __iter__(self) -> Iterator[Path]:
         return (
-            Path.along(list(map(self._routes.partition, walk)), self._scorer)
+            Path._along(list(map(self._routes.partition, walk)), self._scorer)
             for walk in self._routes.walks()
         )
 
@@ -78,7 +78,7 @@ class PathFamily(Result):
         """The lines of the working that come before the paths."""
 
     @property
-    def working(self) -> Sequence[Line]:
+    def _working(self) -> Sequence[Line]:
         return (*self._headline, *self._listing(_PRINTED))
 
     def _listing(self, most: int) -> Iterator[Line]:

@@ -18,8 +18,13 @@ from partlat.lattice.orbits import key_table, table_keys
 from partlat.lattice.partition import Partition, PartitionLike, as_partitions, block_of_each
 from partlat.metrics.geometry.cells import CellRoutes
 from partlat.metrics.geometry.paths import holds_all_between, members_of
-from partlat.metrics.numbers.deciding import TOLERANCE, Number, as_number, precision_of
-from partlat.metrics.numbers.logsum import log_sum
+from partlat.metrics.numbers.deciding import (
+    TOLERANCE,
+    Number,
+    as_constant,
+    logarithm_of,
+    precision_of,
+)
 from partlat.metrics.runner import run
 from partlat.metrics.scorer import MeasureLike, Scorer, as_metric
 from partlat.metrics.working import INDENT, Line, Result, joined
@@ -64,7 +69,7 @@ class Region(Result):
             return False
 
     @property
-    def working(self) -> list[Line]:
+    def _working(self) -> list[Line]:
         decided = f" under {self._scorer.title}, decided {self.precision.phrase}"
         lines: list[Line] = [(f"{plural(len(self), 'partition')} ", *self._description, decided)]
         for start in range(0, min(len(self), _PRINTED), _PER_LINE):
@@ -121,15 +126,15 @@ def ball(
 ) -> Region:
     """Every c with d(a, c) ≤ radius, the boundary included, in the lattice's order.
 
-    An integer, a Fraction or a sympy radius is compared exactly. A float stands for the real number
-    that it was rounded from, so it reaches a partition up to a few units in its last place away.
+    The radius is compared exactly, and a short decimal stands as it was typed. A computed float
+    stands for the real number that it was rounded from, so it reaches a few last places further.
 
     >>> list(ball("ab|cd", 0.5, base=2))
     [Partition('ab|cd'), Partition('ab|c|d'), Partition('a|b|cd')]
     """
     scorer = as_metric(metric, base, tol)
     (a,) = members_of(within, a)
-    size = as_number(radius)
+    size = as_constant(radius)
     if size is None or size < 0:
         raise InputError(f"the radius must be a number, 0 or more, not {brief(radius)}")
     shown = reach = _in_nats(size, scorer)
@@ -146,7 +151,7 @@ def _in_nats(size: Number, scorer: Scorer) -> Number:
     base = scorer.unit.base
     if base is None:
         return size
-    return size * (log_sum([(base, 1)]) if isinstance(base, int) else scorer.unit.divisor)
+    return size * logarithm_of(base)
 
 
 def _chosen(lattice: Lattice, kinds: Ints, wanted: list[bool]) -> tuple[Partition, ...]:

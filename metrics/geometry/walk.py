@@ -64,7 +64,7 @@ class Path(Result):
     steps: tuple[Step, ...]
 
     @classmethod
-    def along(cls, partitions: Sequence[Partition], scorer: Scorer) -> Path:
+    def _along(cls, partitions: Sequence[Partition], scorer: Scorer) -> Path:
         """Weigh each step between neighbouring partitions."""
         pairs = itertools.pairwise(partitions)
         steps = tuple(Step(a, b, scorer.quantity(scorer(a, b))) for a, b in pairs)
@@ -86,7 +86,7 @@ class Path(Result):
         return self._total.to_sympy()
 
     @property
-    def working(self) -> Sequence[Line]:
+    def _working(self) -> Sequence[Line]:
         steps = [
             (INDENT, f"{s.kind} ", *joined((s.start, s.end), ARROW), *equals(s._weight))
             for s in self.steps

@@ -176,7 +176,7 @@ BREAKS = {
 def test_a_broken_metric_is_caught(axiom, wrong_on):
     metric, x, y, value = BREAKS[axiom]
     sound, pair = as_metric(metric), (Partition(x), Partition(y))
-    key = orbits.table_key(Table.of(*pair))
+    key = orbits.table_key(Table._of(*pair))
 
     def on_one_pair(a, b):
         return value if (a, b) == pair else sound(a, b)

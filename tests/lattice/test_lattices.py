@@ -122,5 +122,5 @@ def test_look_ups_fail_as_both_kinds_of_error():
 
 def test_table_keys_are_the_classes_under_relabelling():
     pairs = itertools.product(Lattice(5), repeat=2)
-    assert {table_key(Table.of(a, b)) for a, b in pairs} == set(table_keys(5))
+    assert {table_key(Table._of(a, b)) for a, b in pairs} == set(table_keys(5))
     assert all(table_key(key_table(key)) == key for key in table_keys(6))

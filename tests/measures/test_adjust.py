@@ -120,7 +120,7 @@ def test_adjusted_measures_are_defined_everywhere_and_pickle(by):
 def test_tables_and_their_chances(rows, columns):
     a, b = (np.repeat(np.arange(len(sizes)), sizes) for sizes in (rows, columns))
     orders = set(itertools.permutations(b.tolist()))
-    wanted = Counter(table_key(Table.of(a, order)) for order in orders)
+    wanted = Counter(table_key(Table._of(a, order)) for order in orders)
     found = Counter()
     for table, chance in tables_with_sizes(rows, columns):
         found[table_key(table)] += chance

@@ -168,7 +168,7 @@ def test_products_of_pair_counts_do_not_overflow(kind):
 
 
 def test_a_table_of_more_points_than_products_can_hold():
-    table = Table.of_matrix([[4 * 10**9, 10**9], [10**9, 4 * 10**9]])
+    table = Table._of_matrix([[4 * 10**9, 10**9], [10**9, 4 * 10**9]])
     for name in measures.keys() - {"ami"}:
         wanted = float(Scorer(name).of_table(table))
         assert Scorer(name).of_table(table, exact=False) == pytest.approx(wanted, rel=1e-12), name

@@ -71,7 +71,7 @@ def test_best_and_undefined_are_read_as_typed():
 
 def test_the_manual_lists_what_a_measure_receives():
     page = (Path(__file__).parents[2] / "docs" / "measures.md").read_text(encoding="utf-8")
-    public = [name for name in dir(Statistics.of(A, B)) if not name.startswith(("_", "of"))]
+    public = [name for name in dir(Statistics._of(A, B)) if not name.startswith("_")]
     assert [name for name in public if f"`{name}`" not in page and f"`{name}(" not in page] == []
 
 

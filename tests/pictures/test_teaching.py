@@ -47,6 +47,11 @@ def test_steps_add_one_edge_a_page_and_move_no_node(tmp_path):
     assert [p.name for p in slides.save(tmp_path / "s.dot")] == [f"s-{k}.dot" for k in range(1, 7)]
 
 
+def test_steps_keep_the_order_of_their_diagram():
+    diagram = draw(geodesics("ab|cd", "ac|bd"))
+    assert places(diagram.steps()[0].nodes) == places(diagram.nodes)
+
+
 def test_a_claim_is_asked_before_it_is_answered():
     verdict = partlat.collinear("ab|cd", "abcd", "ac|bd", metric="mirkin", ordered=True)
     titles = [page.title for page in draw(verdict).steps()]

@@ -53,7 +53,9 @@ def test_the_status_says_whether_a_claim_holds(command):
 
 
 def test_a_metric_comes_from_the_current_folder(command, tmp_path):
-    (tmp_path / "mine.py").write_text("print(1)\ndef gap(a, b):\n print(a)\n return len(b) - len(a)")
+    (tmp_path / "mine.py").write_text(
+        "print(1)\ndef gap(a, b):\n print(a)\n return len(b) - len(a)"
+    )
     done = command("distance", "abcd", "a/b/c/d", "-m", "mine:gap", "--json")
     assert (strict(done.stdout)["distance"]["exact"], done.stderr) == ("3", "1\nabcd\n")
 

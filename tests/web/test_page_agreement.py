@@ -77,7 +77,7 @@ def assert_agree(engine, widget, questions):
         except partlat.InputError:
             assert shown["status"] == "refused", view
             continue
-        lines, expected = list(map(words, shown["lines"])), list(map(line_text, result.working))
+        lines, expected = list(map(words, shown["lines"])), list(map(line_text, result._working))
         lit = {widget.partitions[i] for i in shown["lit"]}
         if view.mode in CLAIMS:
             assert " ".join(lines) == words(str(result))
@@ -188,13 +188,13 @@ def test_real_clusterings(engine):
     for view, shown in zip(views, shown_for(engine, widget, views), strict=True):
         result = view.result(widget.lattice, 1e-9)
         assert shown["lines"][0].startswith(f"{result.count} geodesic")
-        assert shown["lines"][1] == line_text(result.working[1]).strip()
+        assert shown["lines"][1] == line_text(result._working[1]).strip()
 
 
 @pytest.mark.parametrize("mode", ["geodesics", "join"])
 def test_stepping_gives_each_path_once(engine, mode):
     widget = partlat.explore("abcd", selection=["abcd", "a|b|c|d"], mode=mode, metric="van_dongen")
-    expected = {path.partitions: line_text(path.working[-1]).strip() for path in widget.result}
+    expected = {path.partitions: line_text(path._working[-1]).strip() for path in widget.result}
     numbers = range(1, {"geodesics": 12, "join": 18}[mode] + 1)
     shown = shown_for(engine, widget, [widget._view] * len(numbers), numbers)
     walks = {tuple(widget.partitions[i] for i in one["walk"]): one["length"] for one in shown}

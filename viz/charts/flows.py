@@ -54,7 +54,7 @@ def _by_claim(member: Partition, before: Ints) -> Ints:
     By size alone, a box could drain into the pool although it has a clean partner.
     """
     shown = before < _MOST_BLOCKS
-    table = Table.of_codes(before, member.labels)
+    table = Table._of_codes(before, member.labels)
     fullest = Statistics._over(table)._best_in_rows(np.ones_like(table.counts))[:_MOST_BLOCKS]
     heirs = np.isin(np.arange(len(member)), table.columns[fullest])
     inflow = np.bincount(member.labels[shown], minlength=len(member))

@@ -49,7 +49,7 @@ class SquarePlot(Plot):
         cell = max(0.45, widest + 0.08) if count <= _MOST_WRITTEN else 0.18
         side, margin = max(3.2, cell * len(self.labels)), label_inches(self.labels or ["1000"])
         self.slanted = bool(self.labels) and margin > side / count - 0.04
-        extra = 0.2 * self.directed
+        extra = 0.2 * (self.directed or not self.labels)
         self.size = side + margin + 1.3 + extra, side + 0.71 * margin * self.slanted + 0.35 + extra
 
     def paint(self, ax: Any, theme: Theme) -> None:
@@ -57,8 +57,10 @@ class SquarePlot(Plot):
         image = shade(ax, self.values, theme, self.key, extent=(-0.5, end, end, -0.5))
         if self.labels:
             name_ticks(ax, self.labels, self.labels, self.slanted)
+        else:
+            ax.set(xlabel="position, from 0", ylabel="position, from 0")
         if self.directed:
-            ax.set(xlabel="candidate", ylabel="reference")
+            ax.set(xlabel=f"candidate {ax.get_xlabel()}", ylabel=f"reference {ax.get_ylabel()}")
         for row, column in np.ndindex(self.values.shape) if self.count <= _MOST_WRITTEN else ():
             value = self.values[row, column]
             if value is not np.ma.masked:

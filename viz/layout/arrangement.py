@@ -58,16 +58,18 @@ class Layout:
     def _highlighted(self) -> tuple[list[int], list[int], list[tuple[int, int]]]:
         """The anchors, the lit nodes and the links that the rows are arranged round."""
         index = self.graph.index
-        readings = [reading for scene in self.scenes for reading in scene.readings]
+        # The last of some steps is the whole diagram, whose order they should keep.
+        scenes = [self.scenes[-1], *self.scenes[:-1]]
+        readings = [reading for scene in scenes for reading in scene.readings]
         anchors = list(dict.fromkeys(index[p] for reading in readings for p in reading.anchors))
         if self.scenes[0].order == "lattice" or not readings:
             return anchors, [], []
         # The question reads from left to right.
-        first, last = (index[readings[-1].anchors[end]] for end in (0, -1))
+        first, last = (index[readings[0].anchors[end]] for end in (0, -1))
         nodes = (index[p] for reading in readings for p in reading.partitions)
         between = nodes if self.graph.whole else [*nodes, *range(len(index))]
         lit = list(dict.fromkeys([first, *(i for i in between if i != last), last]))
-        links = list(dict.fromkeys(pair for scene in self.scenes for pair in users_of(scene)))
+        links = list(dict.fromkeys(pair for scene in scenes for pair in users_of(scene)))
         chosen = set(lit)
         return anchors, lit, links or [e for e in self.graph.edges if chosen.issuperset(e)]
 

@@ -137,10 +137,10 @@ def _equation(verdict: Verdict) -> Reading:
     anchors = tuple(dict.fromkeys(filter(at_home, verdict.witness)))
     if not any(highlight.nodes for highlight in highlights):
         highlights.append(Highlight((), anchors))
-    heading = verdict.working[0]
+    heading = verdict._working[0]
     title = (line_text(heading).rstrip(":."),) if len(heading) == 1 else heading
     stages = tuple(Stage(title, tuple(highlights[:k])) for k in range(1, len(highlights)))
-    statements = (line_text(line).strip() for line in verdict.working[1:2])
+    statements = (line_text(line).strip() for line in verdict._working[1:2])
     note = next(
         (text for text in statements if text.startswith(f"{getattr(verdict, 'axiom', '')}: ")), ""
     )

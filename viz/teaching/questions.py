@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import random
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -12,11 +13,17 @@ from partlat.lattice.lattices import Lattice
 from partlat.lattice.partition import Partition
 from partlat.metrics.geometry.lines import collinear
 from partlat.metrics.geometry.paths import geodesics
+from partlat.metrics.registry import NOTATION
 from partlat.metrics.scorer import Scorer
 from partlat.metrics.working import INDENT, Line, joined, line_text
 from partlat.viz.diagram import Diagram, draw
 from partlat.viz.words import element_names
 
+_SYMBOL = r"[^\W\d²]+"
+_ENTROPIES = (
+    "H(a) = −Σ p log p, over the shares p of a's blocks, and H(a | b) = H(c) − H(b), where c is "
+    "the common refinement."
+)
 _TRIES = 60  # draws, before a question settles for a less telling instance
 _MOST_BLANKS = 20
 _FEW_GEODESICS = 12  # more than this are tedious to count by hand
@@ -133,7 +140,7 @@ class Setter:
         question = ("Are ", *listed, f" collinear, in some order, {self._under}?")
         solution = self._drawn(self.lattice, verdict, focus=self.lattice.size > _MOST_BLANKS)
         return Exercise(
-            "collinear", tuple(triple), question, tuple(verdict.working), None, solution
+            "collinear", tuple(triple), question, tuple(verdict._working), None, solution
         )
 
     def geodesics(self, first: bool) -> Exercise:
@@ -172,14 +179,24 @@ def terms(scorer: Scorer, kinds: list[str]) -> str:
     """The definitions that a sheet needs, to stand alone."""
     sentences = ["A bar parts two blocks, and an edge splits one block in two."]
     if scorer.measure and {"collinear", "geodesics"} & set(kinds):
-        sentences.append(f"{scorer.name}: {scorer.measure.summary or scorer.measure.formula}")
+        formula = scorer.measure.formula
+        # The legend of the registry, cut down to the symbols in this formula.
+        used = set(re.findall(_SYMBOL, formula)) - {"a", "b", "n"}
+        legend = [f"{k}: {v}." for k, v in NOTATION.items() if used & set(re.findall(_SYMBOL, k))]
+        if "H(" in formula:
+            legend = [_ENTROPIES]
+        sentences += [
+            f"{scorer.name} = {formula}." * bool(formula),
+            scorer.measure.summary,
+            *legend,
+        ]
     if "collinear" in kinds:
         sentences.append(
             "Three partitions are collinear if one distance is the sum of the other two."
         )
     if "geodesics" in kinds:
         sentences.append("A geodesic is a shortest path along edges, up or down.")
-    return " ".join(sentences)
+    return " ".join(filter(None, sentences))
 
 
 def set_questions(setter: Setter, kinds: list[str], count: int) -> tuple[Exercise, ...]:

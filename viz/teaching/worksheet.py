@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import os
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, overload
 
 from partlat.lattice import limits
-from partlat.lattice.errors import InputError, one_of, whole_number
+from partlat.lattice.errors import InputError, brief, one_of, whole_number
 from partlat.lattice.io.saving import PathLike, write_files
 from partlat.lattice.lattices import Lattice, as_lattice
 from partlat.metrics.scorer import MeasureLike, as_metric
@@ -64,6 +65,8 @@ class Worksheet(Sequence[Exercise]):
 
         A .pdf or a .tex file has all the pages; .svg and .png give a numbered file for each.
         """
+        if not isinstance(answers, str | os.PathLike | None):
+            raise InputError(f"answers is the key's file, such as 'key.pdf', not {brief(answers)}")
         wanted = {False: path} if answers is None else {False: path, True: answers}
         if len({Path(name).resolve() for name in wanted.values()}) < len(wanted):
             raise InputError(f"the sheet and its key cannot both be {Path(path)}")

@@ -122,7 +122,7 @@ def _question(result: Any, reading: Reading, graph: Graph) -> tuple[str | None, 
         points = tuple(leg.a for leg in result._legs)
         if result._legs != result._left.terms:
             return "closed", points
-        in_order = "in the order" in str(result.working[0][0])
+        in_order = "in the order" in str(result._working[0][0])
         return "ordered" if in_order else "collinear", (*points, result._legs[-1].b)
     if _are_clusterings(result):
         of_two = "distance" if graph.sketch else "geodesics"

@@ -105,7 +105,7 @@ class Subject:
         spelled = first.n <= SPELLED_OUT
         if opening.request.title is None and not (graph.whole and spelled):
             title = f"{plural(len(members), 'partition')} of {plural(first.n, 'element')}"
-        entropies = (Table.of_matrix([member.sizes.tolist()]) for member in members)
+        entropies = (Table._of_matrix([member.sizes.tolist()]) for member in members)
         return {
             "title": title or printable(str(opening.request.title)),
             "whole": graph.whole,
@@ -222,7 +222,7 @@ def _edge(graph: Graph, finer: int, coarser: int) -> list[Any]:
     low, high = graph.members[finer], graph.members[coarser]
     if not graph.whole and not is_cover(low, high):
         return [finer, coarser, False, plural(len(low) - len(high), "split")]
-    table = Table.of(low, high)
+    table = Table._of(low, high)
     block = int(np.bincount(table.columns).argmax())
     halves = table.rows[table.columns == block].tolist()
     if low.n <= SPELLED_OUT:

@@ -64,7 +64,7 @@ class Pairs:
 
     def table(self, a: int, b: int) -> Table:
         """The contingency table of two members."""
-        return ExactStatistics.of_codes(self._codes[a], self._codes[b], self._sizes)
+        return ExactStatistics._of_codes(self._codes[a], self._codes[b], self._sizes)
 
     def cells(self) -> list[int]:
         """For each kind, the number of blocks in the common refinement."""

@@ -57,7 +57,8 @@ def load_metric(text: str) -> "MeasureLike":
     if type(found) is partlat.Measure:
         is_own = not getattr(found.f, "__module__", "").startswith("partlat.")
         return dataclasses.replace(found, f=_aside(found.f)) if is_own else found
-    return _aside(found) if inspect.isfunction(found) else found
+    loaded: MeasureLike = _aside(found) if inspect.isfunction(found) else found
+    return loaded
 
 
 def _aside(function: Callable[..., Any]) -> Any:

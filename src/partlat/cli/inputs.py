@@ -107,9 +107,19 @@ def _for_file(name: str, values: Sequence[Any] | None, i: int, count: int) -> An
         raise InputError(
             f"--{name} is given {len(values)} times for {plural(count, 'file')}; "
             "give it once, or once for each file, with auto where a file needs none"
+            + ". For two sheets of one workbook, name the file twice"
+            * (name == "sheet")
         )
     value = values[i % len(values)] if values else None
     return None if value == "auto" else value
+
+
+def _may_be_counts(source: "Source") -> bool:
+    """Whether a table is about square, and all whole numbers, as a confusion matrix is."""
+    columns = source.columns.values()
+    if source.options.format or not 2 <= len(source) <= min(len(columns) + 3, 200):
+        return False
+    return len(columns) > 1 and all(source.words[i].isdigit() for one in columns for i in one)
 
 
 def _describe(source: "Source") -> None:
@@ -118,6 +128,8 @@ def _describe(source: "Source") -> None:
     remark(f"{source.file}: {', '.join(source.facts)}")
     for note in (*source.notes, *([skipped_text(source)] if source.skipped else ())):
         remark(f"  {note}")
+    if _may_be_counts(source):
+        remark("  if this is a confusion matrix, pass --format counts")
 
 
 def _narrowed(

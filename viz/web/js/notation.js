@@ -94,7 +94,8 @@ export function nodeNamed({ nodes, elements }, typed) {
       const place = elements.findIndex((one) => one.word === word && one.integer === integer);
       if (place < 0) {
         const example = nodes[Math.min(1, nodes.length - 1)].text;
-        throw new Refusal(`There is no element ${quoted(word)}. Write it like ${example}.`);
+        const more = /[, ]/.test(text) ? " Put ; between partitions." : "";
+        throw new Refusal(`There is no element ${quoted(word)}. Write it like ${example}.${more}`);
       }
       if (owners[place] >= 0)
         throw new Refusal(`${quoted(word)} appears twice in ${quoted(text)}.`);
