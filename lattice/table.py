@@ -61,7 +61,7 @@ class Table:
         else:
             keys = _keys(first, second, low * width + left, width, height * width)
             if weights is None:
-                keys, counts = np.unique(keys, return_counts=True)
+                keys, counts = _count_sparsely(keys, height, width)
             else:
                 keys, cell = np.unique(keys, return_inverse=True)
                 counts = sums_by(cell, weights, len(keys))
@@ -171,6 +171,31 @@ def _count_densely(first: Ints, second: Ints, offset: int, width: int, size: int
         part = slice(start, start + CHUNK)
         np.add.at(counts, _chunk_keys(first[part], second[part], offset, width), 1)
     return counts
+
+
+def _count_sparsely(keys: Ints, height: int, width: int) -> tuple[Ints, Ints]:
+    """The distinct keys in order, and how often each comes.
+
+    Sorting is the whole cost. Similar clusterings put most of each row in one cell, so the points
+    of a guessed cell in each row are only tallied. A bad guess costs time, never a count.
+    """
+    if len(keys) <= CHUNK:
+        return np.unique(keys, return_counts=True)
+    guesses, sample, probe = np.full(height, -1, keys.dtype), keys[::16], keys[1::256]
+    guesses[sample // width] = sample
+    if np.mean(guesses[probe // width] == probe) < 1 / 4:
+        return np.unique(keys, return_counts=True)
+    guessed = np.flatnonzero(guesses >= 0)
+    tallies, others = np.zeros(height, np.int64), [guesses[guessed]]
+    for start in range(0, len(keys), CHUNK):
+        part = keys[start : start + CHUNK]
+        rows = (part // width).astype(np.intp)
+        hits = guesses[rows] == part
+        np.add.at(tallies, rows, hits.astype(np.int64))
+        others.append(np.compress(~hits, part))
+    cells, counts = np.unique(np.concatenate(others), return_counts=True)
+    counts[np.searchsorted(cells, guesses[guessed])] += tallies[guessed] - 1  # each was put in once
+    return cells, counts
 
 
 def _chunk_keys(first: Ints, second: Ints, offset: int, width: int) -> Ints:
