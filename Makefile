@@ -42,8 +42,9 @@ generated: $(VENV)/.test  ## Rebuild the gallery, the other pictures and the gen
 snapshot: $(VENV)/.test  ## Record the public signatures, after adding to them
 	$(BIN)/python docs/surface.py > tests/release/public_api.txt
 
-notebooks: $(VENV)/.test  ## Run the notebooks, and save their outputs
-	$(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False \
+notebooks: $(VENV)/.test  ## Run the notebooks, and save their outputs, without progress bars
+	TQDM_DELAY=3600 $(BIN)/jupyter nbconvert --execute --inplace \
+		--ExecutePreprocessor.record_timing=False \
 		--ExecutePreprocessor.store_widget_state=False notebooks/*.ipynb
 
 $(BIN)/python:
