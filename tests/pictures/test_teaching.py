@@ -52,6 +52,24 @@ def test_steps_keep_the_order_of_their_diagram():
     assert places(diagram.steps()[0].nodes) == places(diagram.nodes)
 
 
+def test_steps_weigh_only_the_edges_revealed_so_far():
+    slides = draw("abcd", next(iter(geodesics("ab|cd", "ac|bd"))), edge_labels="exact").steps()
+    counts = [len(page._drawing.layers.get("weights", ())) for page in slides]
+    assert counts == [0, 1, 2, 3, 4, 4]
+
+
+def test_a_letter_stands_for_one_weight_on_every_step():
+    from partlat.viz.layout.arrangement import Layout
+    from partlat.viz.layout.body import Manner
+    from partlat.viz.teaching.slides import _staged
+
+    scene = draw("abcd", geodesics("ab|cd", "ac|bd"), edge_labels="exact")._scene
+    layout = Layout(list(_staged(scene)))
+    parts = layout.parts(*layout.natural(), Manner(lettered=True))
+    meanings = {(letter.text, weight) for part in parts for letter, weight in part.body.key}
+    assert sorted(letter for letter, _ in meanings) == ["α", "β"]  # log 2, and half of it
+
+
 def test_a_claim_is_asked_before_it_is_answered():
     verdict = partlat.collinear("ab|cd", "abcd", "ac|bd", metric="mirkin", ordered=True)
     titles = [page.title for page in draw(verdict).steps()]

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from partlat.lattice.arrays import Floats
+from partlat.metrics.numbers.quantity import Quantity
+from partlat.metrics.scorer import Scorer
 from partlat.viz.layout import placement
 from partlat.viz.layout.body import Body, Manner, body_of, routes_for, users_of
 from partlat.viz.layout.furniture import Axis
 from partlat.viz.layout.nodes import Faces
 from partlat.viz.layout.ordering import Rows, ordered
 from partlat.viz.scene import Scene
+from partlat.viz.words import Words
 
 # Ways to make room for weights, the best first, each with the enlargements to try.
 _WAYS_TO_FIT = (
@@ -100,12 +104,15 @@ class Layout:
         for k, depths in enumerate(self.depths):
             groups.setdefault(depths.tobytes() + self.scenes[k].nodes.encode(), []).append(k)
         found, x = {}, self.across(width)
+        # Under one metric, a letter stands for the same weight on every page.
+        letters: dict[Scorer, dict[Quantity, Words]] = defaultdict(dict)
         for members in groups.values():
             boxes = placement.placed(x, -span * self.depths[members[0]], self.sizes)
             boxes[:, 2:] = self.faces[members[0]].sizes / 2
             routes = routes_for([self.scenes[k] for k in members], boxes)
             for k in members:
-                body = body_of(self.scenes[k], self.faces[k], boxes, routes, manner)
+                scene = self.scenes[k]
+                body = body_of(scene, self.faces[k], boxes, routes, manner, letters[scene.scorer])
                 found[k] = Parts(boxes, body)
         return [found[k] for k in range(len(self.scenes))]
 

@@ -85,9 +85,14 @@ def routes_for(scenes: list[Scene], boxes: Floats) -> dict[Pair, Route]:
 
 
 def body_of(
-    scene: Scene, faces: Faces, boxes: Floats, routes: dict[Pair, Route], manner: Manner
+    scene: Scene,
+    faces: Faces,
+    boxes: Floats,
+    routes: dict[Pair, Route],
+    manner: Manner,
+    letters: dict[Quantity, Words],
 ) -> Body:
-    """Draw a scene."""
+    """Draw a scene. Weights that need a letter take it from ``letters``, or add one there."""
     body, graph, users = Body(), scene.graph, users_of(scene)
     is_edge, plain = (
         set(graph.edges),
@@ -95,7 +100,7 @@ def body_of(
     )
     lines: list[Line] = []
     looks: list[tuple[str, tuple[str, str]]] = []
-    letters: dict[Quantity, Words] = {}
+    used: set[Quantity] = set()
     # Unless asked, lengths are exact only if all are short, since they are there to be compared.
     given = [length for here in users.values() for length in here.values() if length is not None]
     exact = all(0 < len(length.exact_form() or "") <= _SHORT for length in given)
@@ -119,11 +124,13 @@ def body_of(
         words = None if length is None else value_words(length, exact)
         if length is not None and manner.lettered and len(letters) < len(_LETTERS):
             letters.setdefault(length, Words.plain(_LETTERS[len(letters)]))
-        words = words if length is None else letters.get(length, words)
+        if length is not None and length in letters:
+            words = letters[length]
+            used.add(length)
         lines.append(Line(points, bool(here) or not users, words, len(here) > 1))
         looks.append((f"highlight {min(here) + 1} weight" if here else "weight", names))
     _add_weights(body, lines, looks, boxes, manner.leeway)
-    body.key = [(letter, length) for length, letter in letters.items()]
+    body.key = [(letter, length) for length, letter in letters.items() if length in used]
     body.chords = len(users.keys() - is_edge)
     _add_nodes(body, scene, faces, boxes)
     return body

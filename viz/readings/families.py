@@ -94,7 +94,7 @@ def _stages(family: PathFamily, noun: str) -> tuple[Stage, ...]:
     scorer, paths = family._scorer, list(itertools.islice(family, _PAGES))
     question = ("From ", family.start, " to ", family.end)
     if family.count == 1:
-        return revealed(question, ("start",), paths[0].partitions, scorer)
+        return revealed(question, paths[0].partitions, scorer)
     stages = [Stage(question, (Highlight((), (family.start, family.end)),))]
     for number, path in enumerate(paths, 1):
         title: Line = (f"{noun.capitalize()} {number} of {count_text(family.count)}",)

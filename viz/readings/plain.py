@@ -46,7 +46,7 @@ def _chain(given: Sequence[Any], setting: Setting) -> Reading:
     label = (*route, ", of length ", total)
     title = ("A chain from ", walk[0], " to ", walk[-1], ", ", *length_line(total), " long")
     highlight = Highlight.along(label, itertools.starmap(Link, pairs))
-    stages = revealed(("Start at ", walk[0]), ("start",), walk, scorer)
+    stages = revealed(("Start at ", walk[0]), walk, scorer)
     anchors = tuple(walk) if walk[0].n > SPELLED_OUT else (walk[0], walk[-1])
     return Reading(title, (highlight,), anchors, stages=stages)
 
@@ -62,7 +62,7 @@ def _path(path: Path, setting: Setting) -> Reading:
         *sum_line([s._weight.value for s in path.steps], scorer),
     )
     highlight = Highlight.along(label, (Link(s.start, s.end) for s in path.steps), walk[0])
-    stages = revealed(("Start at ", walk[0]), ("start",), walk, scorer)
+    stages = revealed(("Start at ", walk[0]), walk, scorer)
     return Reading(title, (highlight,), (walk[0], walk[-1]), "start and end", stages, scorer=scorer)
 
 

@@ -99,13 +99,11 @@ def meets_of(partitions: Sequence[Partition]) -> tuple[Partition, ...]:
     return (*(a & b for a, b in pairs), reduce(Partition.common_refinement, partitions))
 
 
-def revealed(
-    title: Line, label: Line, walk: Sequence[Partition], scorer: Scorer
-) -> tuple[Stage, ...]:
+def revealed(title: Line, walk: Sequence[Partition], scorer: Scorer) -> tuple[Stage, ...]:
     """A walk's start, and then one more step on each page, with the sum so far."""
     links = [Link(a, b) for a, b in itertools.pairwise(walk)]
     lengths = [scorer(link.start, link.end) for link in links]
-    stages = [Stage(title, (Highlight(label, (walk[0],)),))]
+    stages = [Stage(title, (Highlight((), (walk[0],)),))]
     for k, (a, b, _) in enumerate(links, 1):
         kind = ("split" if len(b) > len(a) else "merge") if is_cover(a, b) else "go from"
         heading = (f"Step {k} of {len(links)}: {kind} ", a, " to ", b)

@@ -9,22 +9,34 @@ from typing import overload
 
 from partlat.lattice.errors import InputError, plural
 from partlat.lattice.io.saving import PathLike, write_files
+from partlat.metrics.working import Line
 from partlat.viz.drawing import Drawing
+from partlat.viz.highlights import Reading
 from partlat.viz.layout.page import Size, compose
 from partlat.viz.picture import Page, pages_html
 from partlat.viz.render.formats import Pages, files_for
 from partlat.viz.scene import Scene
 
 
+def _has_lines(scene: Scene) -> bool:
+    return any(highlight.links for highlight in scene.highlights)
+
+
 def _staged(scene: Scene) -> Iterator[Scene]:
     """Each reading's stages in turn, over the readings before it, and then the whole."""
+    lined = _has_lines(scene)
+
+    def page(title: Line, *readings: Reading) -> Scene:
+        part = replace(scene, title=title, readings=readings)
+        # A page with no line lit yet would weigh every edge, as a bare diagram does.
+        return replace(part, edge_labels=None) if lined and not _has_lines(part) else part
+
     for k, reading in enumerate(scene.readings):
         before = scene.readings[:k]
         for stage in reading.stages:
-            part = replace(reading, highlights=stage.highlights)
-            yield replace(scene, title=stage.title, readings=(*before, part))
+            yield page(stage.title, *before, replace(reading, highlights=stage.highlights))
         if k + 1 < len(scene.readings):
-            yield replace(scene, title=reading.title, readings=(*before, reading))
+            yield page(reading.title, *before, reading)
     yield scene
 
 
