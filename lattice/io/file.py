@@ -27,6 +27,7 @@ class File:
     given: str | os.PathLike[str] | IO[Any]
     options: FileOptions
     notes: list[str] = field(default_factory=list)
+    has_totals: bool = False  # or a footnote, which was skipped
 
     @property
     def name(self) -> str:

@@ -1,7 +1,7 @@
 """Ids that two files spell differently: the settings that change them, and which would help."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,13 +11,11 @@ from partlat.lattice.io.source import FileSource
 from partlat.lattice.io.words import as_elements
 
 Ids = Sequence[Hashable]
-_NEARLY_ALL = 0.9
 
 
 def respelled(ids: Ids, options: FileOptions) -> Ids:
     """Apply ``strip``, and then ``shift``."""
-    stripped = _stripped(ids, options.strip)
-    return _shifted(stripped, options.shift) if options.shift else stripped
+    return _shifted(_stripped(ids, options.strip), options.shift)
 
 
 def with_ids_respelled(source: FileSource) -> FileSource:
@@ -36,8 +34,8 @@ def with_ids_respelled(source: FileSource) -> FileSource:
     return replace(source, ids=ids, notes=(*source.notes, note))
 
 
-def _shifted(ids: Ids, shift: int | None) -> tuple[Hashable, ...]:
-    return tuple(one + shift if shift and type(one) is int else one for one in ids)
+def _shifted(ids: Ids, shift: int | None) -> Ids:
+    return [one + shift if type(one) is int else one for one in ids] if shift else ids
 
 
 def _stripped(ids: Ids, text: str | None) -> Ids:
@@ -53,58 +51,64 @@ def _stripped(ids: Ids, text: str | None) -> Ids:
 
 def spelling_advice(sources: Sequence[FileSource]) -> str | None:
     """Name a shift, a prefix or a suffix without which the ids would match, and its setting."""
-    first = sources[0]
-    found = [(at, fix) for at, other in enumerate(sources) if at and (fix := _repair(first, other))]
-    if not found:
-        return None
-    other, (name, mine, theirs) = sources[found[0][0]], found[0][1]
-    values = [getattr(source.options, name) for source in sources]
-    values = [value or 0 for value in values] if name == "shift" else values
-    values[0] = mine or values[0]
-    for at, (kind, own, text) in found:
-        if (kind, own) == (name, mine) and text:
-            values[at] = values[at] + text if name == "shift" else text
-    advice = f"Pass {say_each(name, values)}"
-    if name == "shift":
-        way = f"{abs(theirs):,} {'more' if theirs < 0 else 'less'}"
-        return f"the ids of {other.file} are shifted: each is {way} than in {first.file}. {advice}"
-    parts = [
+    first, *others = sources
+    shifts = [0, *(_shift(first.ground.elements, other.ground.elements) for other in others)]
+    for source, shift in zip(sources, shifts, strict=True):
+        if shift:
+            totals = [(one.options.shift or 0) + shifts[at] for at, one in enumerate(sources)]
+            return (
+                f"the ids of {source.file} are shifted: each is {abs(shift):,} "
+                f"{'more' if shift < 0 else 'less'} than in {first.file}. "
+                f"Pass {say_each('shift', totals)}"
+            )
+    pairs = [_affixes(first.ground.elements, other.ground.elements) for other in others]
+    texts = [max(mine for mine, _ in pairs), *(theirs for _, theirs in pairs)]
+    causes = [
         f"the ids of {source.file} have the "
         f"{'prefix' if str(source.ground.elements[0]).startswith(text) else 'suffix'} {brief(text)}"
-        for source, text in ((first, mine), (other, theirs))
+        for source, text in zip(sources, texts, strict=True)
         if text
     ]
-    return f"{', and '.join(parts)}. {advice}"
+    values = [text or source.options.strip for source, text in zip(sources, texts, strict=True)]
+    return f"{', and '.join(causes[:2])}. Pass {say_each('strip', values)}" if causes else None
 
 
-def _repair(one: FileSource, other: FileSource) -> tuple[str, Any, Any] | None:
-    """The first setting that makes nearly all the ids match."""
-    first, second = one.ground.elements, other.ground.elements
-    before = len(set(first).intersection(second))
-    for name, mine, theirs in _repairs(first, second) if before < min(len(one), len(other)) else ():
-        change: Any = _shifted if name == "shift" else _stripped
-        left, right = set(change(first, mine)), set(change(second, theirs))
-        after, distinct = len(left & right), len(left) + len(right) == len(first) + len(second)
-        if distinct and before < after >= _NEARLY_ALL * min(len(left), len(right)):
-            return name, mine, theirs
-    return None
+def _shift(first: Sequence[Any], second: Sequence[Any]) -> int:
+    """What to add to the second's ids, if then one side has all the other's, as it has not now."""
+
+    def are_nested(shift: int) -> bool:
+        left, right = set(first), set(_shifted(second, shift))
+        return left <= right or right <= left
+
+    if not all(type(one) is int for ids in (first, second) for one in ids) or are_nested(0):
+        return 0
+    gap: int = min(first) - min(second)
+    is_likely = abs(gap) == 1 or gap == max(first) - max(second)
+    return gap if is_likely and are_nested(gap) else 0
 
 
-def _repairs(first: Sequence[Any], second: Sequence[Any]) -> Iterator[tuple[str, Any, Any]]:
-    """Settings worth trying, each with its value for the two files."""
-    if all(type(one) is int for ids in (first, second) for one in ids):
-        gap = min(first) - min(second)
-        if abs(gap) == 1 or gap == max(first) - max(second):
-            yield "shift", 0, gap
-        return
+def _affixes(first: Ids, second: Ids) -> tuple[str, str]:
+    """What to strip from each side, if they share no id with it, and some without."""
+    if not set(first).isdisjoint(second):
+        return "", ""
     sides = [list(map(str, ids)) for ids in (first, second)]
-    for step in (-1, 1):  # suffixes, then prefixes
-        ends = [_common_start([word[::step] for word in words])[::-1] for words in sides]
-        same = len(_common_start(ends))
-        yield "strip", *(end[same:][::-step] for end in ends)  # type: ignore[misc]
-    yield "strip", *(";size=*" if ";size=" in words[0] else "" for words in sides)  # type: ignore[misc]
+    backwards = [[word[::-1] for word in words] for words in sides]
+    suffixes = [text[::-1] for text in _own_starts(backwards)]
+    sizes = [";size=*" if ";size=" in words[0] else "" for words in sides]
+    for mine, theirs in (suffixes, _own_starts(sides), sizes):
+        left, right = set(_stripped(first, mine)), set(_stripped(second, theirs))
+        if len(left) + len(right) == len(first) + len(second) and not left.isdisjoint(right):
+            return mine, theirs
+    return "", ""
 
 
-def _common_start(words: Sequence[str]) -> str:
+def _own_starts(sides: list[list[str]]) -> list[str]:
+    """What all the words of each side begin with, less the end of it that both sides have."""
+    starts = [_common_start(words) for words in sides]
+    shared = len(_common_start([start[::-1] for start in starts]))
+    return [start[: len(start) - shared] for start in starts]
+
+
+def _common_start(words: list[str]) -> str:
     least, greatest = min(words), max(words)
     return least[: next((i for i, c in enumerate(least) if c != greatest[i]), len(least))]

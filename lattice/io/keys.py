@@ -1,23 +1,35 @@
 """Which columns of a table name its rows. Between files, it is those on which they agree."""
 
+import enum
 import fnmatch
+import itertools
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from partlat.lattice.arrays import distinct_rows
-from partlat.lattice.errors import InputError, brief, some, unknown
+from partlat.lattice.arrays import Ints, distinct_rows
+from partlat.lattice.errors import brief, some, unknown
+from partlat.lattice.io.column import first_repeat
 from partlat.lattice.io.id_spelling import respelled
 from partlat.lattice.io.options import Ambiguous
-from partlat.lattice.io.source import FileSource, first_repeat
-from partlat.lattice.io.words import are_numbers, as_elements, folded, heads_ids
+from partlat.lattice.io.source import FileSource
+from partlat.lattice.io.words import are_numbers, as_elements, folded, heads_ids, heads_labels
+
+
+class KeyKind(enum.IntEnum):
+    """What a key seems to hold, the likeliest ids first."""
+
+    IDS = enum.auto()  # as a heading, an index, the format or the user says
+    NAMES = enum.auto()
+    ROW_NUMBERS = enum.auto()
+    MEASUREMENTS = enum.auto()  # numbers that do not come first
 
 
 @dataclass(frozen=True)
 class Key:
-    """Columns that together tell every row from every other."""
+    """Columns that together tell every row from every other; or none, for a format's own ids."""
 
     source: FileSource
     names: tuple[str, ...]
@@ -26,92 +38,103 @@ class Key:
     def ids(self) -> tuple[Hashable, ...]:
         """The elements, which are tuples if there are several columns."""
         parts = [as_elements(self.source.columns[name].texts()) for name in self.names]
-        return tuple(zip(*parts, strict=True)) if parts[1:] else parts[0]
+        if len(parts) > 1:
+            return tuple(zip(*parts, strict=True))
+        return parts[0] if parts else self.source.ids or ()
 
     @cached_property
-    def _set(self) -> set[Hashable]:
+    def values(self) -> set[Hashable]:
+        """The ids, after ``strip`` and ``shift``."""
         return set(respelled(self.ids, self.source.options))
 
     @cached_property
-    def _start(self) -> list[str]:
-        return [cell for name in self.names for cell in self.source.columns[name].texts(1000)]
-
-    @property
-    def counts(self) -> bool:
-        """Whether it runs 0, 1, 2… or 1, 2, 3…"""
-        size = len(self._start)
-        return any(self._start == [*map(str, range(at, at + size))] for at in (0, 1))
-
-    @property
-    def is_row_numbers(self) -> bool:
-        """Whether it is an index of numbers, in any order, or counts under no heading for ids."""
-        is_index = self.names == self.source.index and len(self.names) == 1
-        return not self._is_headed and (self.counts or (is_index and are_numbers(self._start)))
-
-    @property
-    def _is_headed(self) -> bool:
-        return heads_ids(self.names[0]) or self.source.options.id is not None
-
-    @property
-    def may_be_measurements(self) -> bool:
-        """Whether it is numbers that neither come first nor have a heading for ids."""
-        first = self.names[0] == next(iter(self.source.columns))
-        return not first and not self._is_headed and are_numbers(self._start)
-
-    def rank(self) -> tuple[bool, bool, bool]:
-        """The least is the likeliest."""
-        last = self.is_row_numbers and self.names == self.source.index
-        return (
-            last,
-            self.may_be_measurements,
-            not (self._is_headed or self.names == self.source.index),
-        )
+    def kind(self) -> KeyKind:
+        """By its heading, its place and its first values."""
+        source = self.source
+        if not self.names or source.options.id is not None or any(map(heads_ids, self.names)):
+            return KeyKind.IDS
+        is_index = self.names == source.index
+        columns = (source.columns[name] for name in self.names)
+        if not all(column.all_differ and are_numbers(column.texts(1000)) for column in columns):
+            return KeyKind.IDS if is_index else KeyKind.NAMES
+        if is_index:
+            return KeyKind.ROW_NUMBERS
+        if self.names[0] != next(iter(source.columns)):
+            return KeyKind.MEASUREMENTS
+        return KeyKind.ROW_NUMBERS if counts_rows(source, self.names) else KeyKind.NAMES
 
     def agrees_with(self, other: "Key") -> bool:
-        """Whether the two hold the same values. Columns of one kind need share only most."""
-        if self.may_be_measurements and self.names == other.names and self.source.has_header:
+        """Whether two files' keys are about the same ids, though some may be lacking."""
+        measured = [key.kind is KeyKind.MEASUREMENTS for key in (self, other)]
+        if measured[0] and self.names == other.names and self.source.has_header:
             return True  # so that numbers under one heading, if they differ, lead to a stop
-        if self.may_be_measurements != other.may_be_measurements:
-            return self._set == other._set
-        return 2 * len(self._set & other._set) > min(len(self._set), len(other._set))
+        if measured[0] != measured[1]:
+            return self.values == other.values
+        return 2 * len(self.values & other.values) > min(len(self.values), len(other.values))
 
 
-def keys_of(source: FileSource) -> list[Key]:
-    """The keys that a table offers, the likeliest first."""
-    wanted = source.options.id
-    if not source.is_table or wanted is False:
-        return []
-    if wanted is not None:
-        names = (next(iter(source.columns)),) if wanted is True else _named(source, wanted)
-        if not are_unique(source, names):
-            raise _repeated(source, names)
-        return [Key(source, names)]
-    index = source.index if are_unique(source, source.index) else ()
-    free = [name for name in source.columns if _is_free(source, name) and name not in source.index]
-    keys = [Key(source, (name,)) for name in free if name in source.skipped]
-    keys += [Key(source, index)] if index and source.asked.isdisjoint(index) else []
-    if not keys and free and _is_meant_as_ids(source, free[0]):
-        raise _repeated(source, (free[0],))
-    return sorted(keys, key=Key.rank)
+def counts_rows(source: FileSource, names: tuple[str, ...]) -> bool:
+    """Whether some columns are one that runs 0, 1, 2… or 1, 2, 3…"""
+    if len(names) != 1:
+        return False
+    texts = source.columns[names[0]].texts(1000)
+    return any(texts == list(map(str, range(start, start + len(texts)))) for start in (0, 1))
 
 
 def are_unique(source: FileSource, names: Sequence[str]) -> bool:
     """Whether some columns together give each row a name of its own."""
-    columns = [source.columns[name] for name in names]
-    if len(columns) < 2:
-        return any(one.all_differ or (len(source) == 1 and one.codes[0]) for one in columns)
-    return len(distinct_rows(np.column_stack([one.codes for one in columns]))[1]) == len(source)
+    if len(names) > 1:
+        return not first_repeat(_row_codes(source, names))
+    columns = (source.columns[name] for name in names)
+    return any(one.all_differ or (len(source) == 1 and one.codes[0]) for one in columns)
+
+
+def _row_codes(source: FileSource, names: Sequence[str]) -> Ints:
+    return distinct_rows(np.column_stack([source.columns[name].codes for name in names]))[0]
+
+
+def keys_of(source: FileSource) -> list[Key]:
+    """The keys that a file offers, the likeliest first."""
+    wanted = source.options.id
+    if not source.is_table:
+        return [Key(source, ())] if source.ids else []
+    if wanted is False:
+        return []
+    if wanted is not None:
+        names = tuple(source.columns)[:1] if wanted is True else _named(source, wanted)
+        if not are_unique(source, names):
+            raise _repeated(source, names)
+        return [Key(source, names)]
+    free = [name for name in source.columns if _is_free(source, name)]
+    keys = [Key(source, (name,)) for name in free if name in source.skipped]
+    if are_unique(source, source.index) and source.asked.isdisjoint(source.index):
+        keys.append(Key(source, source.index))
+    has_names = any(key.kind <= KeyKind.NAMES for key in keys)
+    if free and not has_names and _is_meant_as_ids(source, free[0]):
+        raise _repeated(source, (free[0],))
+    _check_one_order([key for key in keys if key.kind <= KeyKind.NAMES and key.names[0] in free])
+    return sorted(keys, key=lambda key: key.kind)
+
+
+def _check_one_order(keys: list[Key]) -> None:
+    """Two tables pasted side by side have the same ids in two columns, perhaps in two orders."""
+    for one, two in itertools.combinations(keys[:10], 2):
+        if one.ids[0] in two.ids and one.ids != two.ids and one.values == two.values:
+            cause = f"{some(one.names + two.names)} hold the same ids in two orders"
+            way = ("id", one.names[0], "if each row is one element; else save each part apart")
+            raise Ambiguous(cause, way)
 
 
 def _named(source: FileSource, wanted: tuple[str, ...]) -> tuple[str, ...]:
     parts = [part for one in wanted for part in ([one] if source.called(one) else one.split(","))]
-    for part in (part for part in parts if not source.called(part)):
-        raise unknown("id column", part, list(source.columns)[:20])
+    for part in parts:
+        if not source.called(part):
+            raise unknown("id column", part, list(source.columns)[:20])
     return tuple(source.called(part)[0] for part in parts)
 
 
 def _is_free(source: FileSource, name: str) -> bool:
-    """Whether nothing says that a column holds labels or measurements."""
+    """Whether nothing says that a column holds labels, measurements or an index."""
     if name in source.asked or source.skipped.get(name, "all different") != "all different":
         return False
     patterns = (folded(one) for one in source.options.named if one != "*")
@@ -120,63 +143,57 @@ def _is_free(source: FileSource, name: str) -> bool:
 
 def _is_meant_as_ids(source: FileSource, name: str) -> bool:
     """Ids with a repeat or a gap among them must not pass for a clustering."""
-    if not source.has_header or len(source.columns) == 1:
+    column = source.columns[name]
+    others = [source.columns[other] for other in source.names if other != name]
+    if name in source.skipped or not others or heads_labels(name):
         return False
-    return folded(name) == "id" or (heads_ids(name) and source.columns[name].is_fine)
+    if heads_ids(name):
+        return folded(name) == "id" or column.is_fine
+    return column.nearly_all_differ and not all(other.is_fine for other in others)
 
 
-def _repeated(source: FileSource, names: tuple[str, ...]) -> InputError:
+def _repeated(source: FileSource, names: tuple[str, ...]) -> Ambiguous:
     columns = [source.columns[name] for name in names]
-    rows = first_repeat(distinct_rows(np.column_stack([one.codes for one in columns]))[0])
     if not columns[0].codes.all():
         cause = f"row {source.places[columns[0].codes.argmin()]:,} has no id in {brief(names[0])}"
     else:
-        value, places = ",".join(c.words[c.codes[rows[0]]] for c in columns), source.places[rows]
-        cause = f"id {brief(value)} is repeated, in rows {places[0]:,} and {places[1]:,}"
-    ways = [("id", False, f"if the values of {some(names)} are labels; else fix the file")]
+        one, two = first_repeat(_row_codes(source, names))
+        value = ",".join(column.words[column.codes[one]] for column in columns)
+        rows = f"rows {source.places[one]:,} and {source.places[two]:,}"
+        cause = f"id {brief(value)} is repeated, in {rows}"
+    as_labels = ("id", False, f"if the values of {some(names)} are labels; else fix the file")
     wider = tuple(source.columns)[: len(names) + 1]
     if wider[:-1] == names and len(source.columns) > len(wider) and are_unique(source, wider):
-        return Ambiguous(cause, ("id", wider, "if these name the rows together"), *ways)
-    return Ambiguous(cause, *ways)
+        return Ambiguous(cause, ("id", wider, "if these name the rows together"), as_labels)
+    return Ambiguous(cause, as_labels)
 
 
 def with_ids(sources: Sequence[FileSource], offered: list[list[Key]]) -> list[FileSource]:
-    """Give each table its ids, from the keys that it offers."""
-    # A file that has its own ids offers those.
-    offered = [keys or _own(source) for source, keys in zip(sources, offered, strict=True)]
-    chosen = [
-        next((key for key in keys if not (sources[1:] and key.may_be_measurements)), None)
-        for keys in offered
-    ]
-    first, *others = [i for i, keys in enumerate(offered) if keys] or [0]
-    for i in others:
-        mine, theirs = chosen[first], chosen[i]
-        if mine and theirs and len(offered[first]) == len(offered[i]) == 1:
-            continue
-        # Names that differ are no reason to fall back on the row numbers.
-        named = all(key and not key.is_row_numbers for key in (mine, theirs))
-        pairs = [(one, two) for one in offered[first] for two in offered[i] if one.agrees_with(two)]
-        pairs = [pair for pair in pairs if not (named and _row_numbers(pair))]
-        if pairs:
-            chosen[first], chosen[i] = best = min(pairs, key=_row_numbers)
-            offered[first] = [best[0]]
+    """Give each table its ids: the key that agrees with the first file's, or else its likeliest."""
+    chosen = [keys[0] if keys else None for keys in offered]
+    if len(sources) > 1:
+        chosen = [None if key and key.kind is KeyKind.MEASUREMENTS else key for key in chosen]
+    first, *others = [at for at, keys in enumerate(offered) if keys] or [0]
+    mine = offered[first]
+    for at in others:
+        if chosen[first] and chosen[at] and len(mine) == len(offered[at]) == 1:
+            continue  # there is nothing to choose, and comparing takes time
+        if pair := _agreeing(mine, offered[at]):
+            chosen[first], chosen[at] = pair
+            mine = [pair[0]]
     return [_with_key(source, key) for source, key in zip(sources, chosen, strict=True)]
 
 
-def _row_numbers(pair: tuple[Key, Key]) -> int:
-    return sum(key.is_row_numbers for key in pair)
+def _agreeing(mine: list[Key], theirs: list[Key]) -> tuple[Key, Key] | None:
+    """Row numbers come last, and are no way out where both files have names that differ."""
 
+    def row_numbers(pair: tuple[Key, Key]) -> int:
+        return sum(key.kind is KeyKind.ROW_NUMBERS for key in pair)
 
-class _OwnIds(Key):
-    is_row_numbers = may_be_measurements = False
-
-    @cached_property
-    def ids(self) -> tuple[Hashable, ...]:
-        return self.source.ids or ()
-
-
-def _own(source: FileSource) -> list[Key]:
-    return [_OwnIds(source, ())] if source.ids else []
+    pairs = [(one, two) for one in mine for two in theirs if one.agrees_with(two)]
+    if max(mine[0].kind, theirs[0].kind) <= KeyKind.NAMES:
+        pairs = [pair for pair in pairs if not row_numbers(pair)]
+    return min(pairs, key=row_numbers, default=None)
 
 
 def _with_key(source: FileSource, key: Key | None) -> FileSource:

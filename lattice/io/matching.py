@@ -1,6 +1,7 @@
 """List the elements of several files in one order: by id, or else by position."""
 
 import itertools
+import operator
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +10,7 @@ import numpy as np
 
 from partlat.lattice.errors import InputError, brief, plural, some
 from partlat.lattice.io.id_spelling import spelling_advice
-from partlat.lattice.io.keys import Key, are_unique
+from partlat.lattice.io.keys import are_unique, counts_rows
 from partlat.lattice.io.options import report, say, say_each, setting
 from partlat.lattice.io.source import FileSource
 from partlat.lattice.labels.ground_set import has_natural_order
@@ -23,9 +24,10 @@ def matched(
     """The sources, each listing the same elements in the same order."""
     if len(sources) == 1:
         return list(sources)
-    for source in (source for source in sources if source.format == "counts"):
-        raise InputError(f"{source.file} holds counts, which name no elements; give it alone")
-    if match is None and all(not s.ids or (s.key and Key(s, s.key).counts) for s in sources):
+    for source in sources:
+        if source.format == "counts":
+            raise InputError(f"{source.file} holds counts, which name no elements; give it alone")
+    if match is None and all(not s.ids or counts_rows(s, s.key) for s in sources):
         _check_no_column_is_reordered(sources)
     keyed = [source for source in sources if source.ids]
     if keyed and match != "position":
@@ -41,15 +43,16 @@ def matched(
 
 def _check_positions(sources: Sequence[FileSource], match: str | None) -> None:
     first, bare = sources[0], next((one.file for one in sources if not one.ids), None)
-    for other in (other for other in sources if len(other) != len(first)):
-        raise InputError(
-            f"{first.file} has {plural(len(first), 'element')} and {other.file} has "
-            f"{len(other):,}. They are matched by position"
-            + (f", since {bare} has no ids" if bare else "")
-            + ", so each needs one label for every element"
-        )
-    keyed = [source for source in sources if source.ids]
-    for source in keyed if match is None else ():
+    for other in sources:
+        if len(other) != len(first):
+            reason = f", since {bare} has no ids" if bare else ""
+            raise InputError(
+                f"{first.file} has {plural(len(first), 'element')} and {other.file} has "
+                f"{len(other):,}. They are matched by position{reason}, so each needs one label "
+                f"for every element{_header_advice(sources)}"
+            )
+    keyed = [source for source in sources if source.ids and match is None]
+    for source in keyed:
         unordered = source.is_sorted and not has_natural_order(source.ground.elements)
         if unordered or source.ids != keyed[0].ids:
             raise InputError(
@@ -57,6 +60,16 @@ def _check_positions(sources: Sequence[FileSource], match: str | None) -> None:
                 f"{some(source.ground.elements, 3)}. Give {bare} a column of ids, or pass "
                 f"{say('match', 'position')} if every file's rows stand in one order"
             )
+
+
+def _header_advice(sources: Sequence[FileSource]) -> str:
+    """For files that are one row too long."""
+    least = min(map(len, sources))
+    longer = [source for source in sources if len(source) > least]
+    if any(len(one) > least + 1 or one.has_header or one.format != "table" for one in longer):
+        return ""
+    headers = [source.has_header or len(source) > least for source in sources]
+    return f". Pass {say_each('header', headers)} if the first row of {longer[0].file} is a header"
 
 
 def _check_no_column_is_reordered(sources: Sequence[FileSource]) -> None:
@@ -87,10 +100,16 @@ def _is_reordered(first: FileSource, other: FileSource, mine: str, theirs: str) 
     if all(name in source.asked or source.names == [name] for source, name in sides):
         return False  # they are the two clusterings, whose sizes may well agree
     one, two = (source.columns[name] for source, name in sides)
-    if len(one.used) != len(two.used) or len(first) != len(other):
+    may_be_ids = mine == theirs and one.nearly_all_differ and two.nearly_all_differ
+    if len(first) != len(other) or not (may_be_ids or len(one.used) == len(two.used)):
         return False
     left, right = one.texts(), two.texts()
-    return left != right and Counter(left) == Counter(right)
+    if left == right:
+        return False
+    # Ids of which a few are repeated or mistyped are still mostly the same.
+    unshared = (Counter(left) - Counter(right)).total()
+    in_place = sum(map(operator.eq, left, right))
+    return not unshared or (may_be_ids and 2 * unshared < len(left) - in_place)
 
 
 def _key_for(source: FileSource, *keys: tuple[str, ...]) -> object:

@@ -1,19 +1,19 @@
 """Open files together. What one leaves open, another may settle; all the rest stops at once."""
 
+import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from partlat.lattice.errors import InputError, brief, one_of
+from partlat.lattice.errors import InputError, one_of
 from partlat.lattice.io.file import PACKED, File
 from partlat.lattice.io.formats.registry import FORMATS, format_of
-from partlat.lattice.io.formats.table import other_layouts
 from partlat.lattice.io.keys import Key, keys_of, with_ids
+from partlat.lattice.io.layouts import other_layout
 from partlat.lattice.io.options import PER_FILE, Ambiguous, FileOptions, say, say_each, setting
+from partlat.lattice.io.settling import empty_lines_doubt, header_doubt, settled
 from partlat.lattice.io.source import FileSource
 
 _SUFFIXES = [".csv", ".tsv", ".txt", ".dat", ".xlsx"]
@@ -25,35 +25,21 @@ def open_all(
     paths: Sequence[Any], settings: Sequence[FileOptions], missing: str
 ) -> list[FileSource]:
     """Each file's columns and ids."""
-    names = [File(path, FileOptions()).name for path in paths]
-    doubts: list[tuple[int, Ambiguous]] = []
+    problems = _Problems([File(path, FileOptions()).name for path in paths], settings)
     opened: dict[int, FileSource] = {}
+    for at, path in enumerate(paths):
+        with problems.of(at):
+            opened[at] = _open(File(path, settings[at]))
+    if len(opened) == len(paths):
+        opened = dict(enumerate(settled(list(opened.values()), missing)))
     keys: list[list[Key]] = []
-    try:
-        for at, path in enumerate(paths):
-            try:
-                opened[at] = _open(File(path, settings[at]))
-            except Ambiguous as doubt:
-                doubts.append((at, doubt))
-        if not doubts:
-            opened = dict(enumerate(_with_headers_settled(list(opened.values()))))
-        for at, source in opened.items():
-            doubts += [(at, one) for one in _doubts_about(source)]
-        doubts = doubts or _settle_empty_lines(opened, missing)
-        for at, source in opened.items():
-            try:
-                # A doubt about the layout makes one about the ids idle; a header does not.
-                keys.append([] if other_layouts(source) else keys_of(source.with_header or source))
-            except Ambiguous as doubt:
-                doubts.append((at, doubt))
-    except InputError as error:
-        formats, hint = [options.format for options in settings], ""
-        if formats[at] and formats[1:] and len(set(formats)) == 1:
-            formats[at] = None
-            hint = f".\nIf only the others are in that format, pass {say('format', formats)}"
-        raise type(error)(f"{names[at]}: {error}{hint}") from error.__cause__
-    if doubts:
-        raise InputError("\n".join(_questions(doubts, names, settings, opened)))
+    for at, source in opened.items():
+        layout = other_layout(source, is_alone=len(paths) == 1)
+        problems.add(at, header_doubt(source), layout, empty_lines_doubt(source))
+        if not layout:  # a doubt about the layout makes one about the ids idle
+            with problems.of(at):
+                keys.append(keys_of(source.with_header or source))
+    problems.ask(opened)
     return with_ids(list(opened.values()), keys)
 
 
@@ -74,113 +60,67 @@ def _open(file: File) -> FileSource:
             format=format,
             options=file.options,
             notes=tuple(file.notes),
+            has_totals=file.has_totals,
         )
 
     return named(FORMATS[format].read(file))
 
 
-def _with_headers_settled(sources: list[FileSource]) -> list[FileSource]:
-    """A first row is settled by a column's name, by another file's ids, or by their lengths."""
-    sources = [
-        one.with_header if one.with_header and _names_a_heading(one) else one for one in sources
-    ]
-    sure = [source for source in sources if source.with_header is None]
-    sources = [
-        replace(one, with_header=None) if one.with_header and _first_id_is_in(one, sure) else one
-        for one in sources
-    ]
-    if any(map(_inner_gaps, sources)):
-        return sources
-    readings = [{len(s): s for s in (one, one.with_header) if s is not None} for one in sources]
-    lengths = set(readings[0]).intersection(*readings)
-    if len(lengths) != 1:
-        return sources
-    return [replace(ways[min(lengths)], with_header=None) for ways in readings]
+class _Problems:
+    """Gathers the doubts about some files, so that one message can settle them all."""
 
+    def __init__(self, names: list[str], settings: Sequence[FileOptions]) -> None:
+        self._names, self._settings = names, settings
+        self._doubts: list[tuple[int, Ambiguous]] = []
 
-def _names_a_heading(source: FileSource) -> bool:
-    """Whether a column was asked for by a word of the first row."""
-    id = source.options.id
-    wanted = {*source.options.named, *(id if isinstance(id, tuple) else ())}
-    return any(cell in wanted and not cell.isdecimal() for cell in _first_row(source))
+    def add(self, at: int, *doubts: Ambiguous | None) -> None:
+        self._doubts += [(at, doubt) for doubt in doubts if doubt]
 
+    @contextlib.contextmanager
+    def of(self, at: int) -> Iterator[None]:
+        """Keep a doubt for later, and put the file's name before any other error."""
+        try:
+            yield
+        except Ambiguous as doubt:
+            self.add(at, doubt)
+        except InputError as error:
+            message = f"{self._names[at]}: {error}{self._format_hint(at)}"
+            raise type(error)(message) from error.__cause__
 
-def _first_row(source: FileSource) -> list[str]:
-    return [column.texts(1)[0] for column in source.columns.values()]
+    def _format_hint(self, at: int) -> str:
+        formats = [options.format for options in self._settings]
+        if not formats[at] or len(formats) == 1 or len(set(formats)) > 1:
+            return ""
+        formats[at] = None
+        return f".\nIf only the others are in that format, pass {say('format', formats)}"
 
+    def ask(self, opened: dict[int, FileSource]) -> None:
+        """Raise a line for each kind of doubt, whose advice covers every file that has it."""
+        lines: dict[object, str] = {}
+        for at, doubt in self._doubts:
+            if doubt.ways in lines:
+                continue
+            files = [i for i, other in self._doubts if other.ways == doubt.ways]
+            ways = [
+                f"{self._advice(name, value, files, opened)} {when}"
+                for name, value, when in doubt.ways
+            ]
+            likewise = f" (and likewise {self._names[files[1]]})" if len(files) > 1 else ""
+            hint = self._format_hint(at) if len(files) < len(self._names) else ""
+            advice = f"Pass {', or '.join(ways)}{hint}"
+            lines[doubt.ways] = f"{self._names[at]}: {doubt}{likewise}. {advice}"
+        if lines:
+            raise InputError("\n".join(lines.values()))
 
-def _first_id_is_in(source: FileSource, others: Sequence[FileSource]) -> bool:
-    first, *rest = source.columns.values()
-    if not rest or not first.all_differ or first.texts(1) == ["0"]:  # as pandas heads a column
-        return False
-    for other in others:
-        columns = (one.texts() for one in other.columns.values() if one.all_differ)
-        if any(first.texts(1)[0] in ids for ids in (*columns, map(str, other.ids or ()))):
-            return True
-    return False
-
-
-def _doubts_about(source: FileSource) -> list[Ambiguous]:
-    layouts = other_layouts(source)
-    is_scored = source.names or any(map(source.find, source.options.named))
-    if source.with_header is None or not is_scored:
-        return layouts
-    cause = f"row {source.places[0]:,}, {brief(' '.join(_first_row(source)))}, may be a header"
-    return [Ambiguous.whether(cause, "header"), *layouts]
-
-
-def _inner_gaps(source: FileSource) -> int:
-    """How many empty lines stand before the last label of a lone column."""
-    return 0 if source.lines is None else int(source.places[-1]) + 1 - source.lines[0] - len(source)
-
-
-def _settle_empty_lines(opened: dict[int, FileSource], missing: str) -> list[tuple[int, Ambiguous]]:
-    """Empty lines among a lone column's labels are missing labels, or nothing, as lengths tell."""
-    sources = list(opened.values())
-    gapped = [at for at in opened if _inner_gaps(opened[at])]
-    if not gapped:
-        return []
-    spans = [range(len(s) + _inner_gaps(s), len(s.lines or s) + 1) for s in sources]
-    length = max(span[0] for span in spans)
-    may_skip, may_count = len(set(map(len, sources))) == 1, all(length in span for span in spans)
-    if may_skip and may_count and missing == "error":
-        if all(opened[at].options.format == "table" for at in gapped):
-            return []
-        ways = (
-            ("missing", "drop", "if they are missing labels"),
-            ("format", "table", "to skip them"),
-        )
-        return [(at, Ambiguous("it has empty lines among its labels", *ways)) for at in gapped]
-    for at, source in enumerate(sources if may_count else ()):
-        if source.lines is not None:
-            ((name, column),) = source.columns.items()
-            codes = np.zeros(length, np.int32)
-            codes[source.places - source.lines[0]] = column.codes
-            columns, places = {name: replace(column, codes=codes)}, np.array(source.lines[:length])
-            opened[at] = replace(source, columns=columns, places=places)
-    return []
-
-
-def _questions(
-    doubts: list[tuple[int, Ambiguous]],
-    names: list[str],
-    settings: Sequence[FileOptions],
-    opened: dict[int, FileSource],
-) -> list[str]:
-    """One line for each kind of doubt, whose advice covers every file that raised it."""
-
-    def advice(name: str, value: Any, files: list[int]) -> str:
+    def _advice(
+        self, name: str, value: Any, files: list[int], opened: dict[int, FileSource]
+    ) -> str:
+        """A setting for some of the files, which leaves the others as they are read now."""
         if name not in PER_FILE:
             return say(name, value)
-        values = [setting(options, name) for options in settings]
-        if name == "header":  # as a flag, it cannot say `auto`
-            values = [at in opened and opened[at].has_header for at in range(len(names))]
+        values = [setting(options, name) for options in self._settings]
+        if name in ("header", "totals"):  # as flags, these cannot say `auto`
+            values = [bool(one) for one in values]
+            for at, source in opened.items():
+                values[at] = source.has_header if name == "header" else source.has_totals
         return say_each(name, [value if at in files else old for at, old in enumerate(values)])
-
-    lines: dict[object, str] = {}
-    for at, doubt in doubts:
-        files = [i for i, other in doubts if other.ways == doubt.ways]
-        ways = [f"{advice(name, value, files)} {when}" for name, value, when in doubt.ways]
-        likewise = f" (and likewise {names[files[1]]})" if files[1:] else ""
-        lines.setdefault(doubt.ways, f"{names[at]}: {doubt}{likewise}. Pass {', or '.join(ways)}")
-    return list(lines.values())

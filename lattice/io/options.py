@@ -73,6 +73,13 @@ class Ambiguous(InputError):
         return cls(cause, (name, yes, "if so"), (name, no, "if not"))
 
 
+AS_TABLE = ("format", "table", "if each column is a clustering")
+AS_ROWS = ("format", "rows", "if each row is a clustering")
+AS_COUNTS = ("format", "counts", "if it is a confusion matrix")
+AS_BLOCKS = ("format", "blocks", "if each line lists a cluster's members")
+AS_LABELS = ("format", "labels", "if one clustering runs on from line to line")
+
+
 @dataclass(frozen=True)
 class FileOptions:
     """The settings for one file. None leaves one to the rules."""
@@ -92,7 +99,18 @@ class FileOptions:
     noise: tuple[str, ...] = ()
 
 
-PER_FILE = ("format", "id", "header", "sheet", "separator", "encoding", "skip", "shift", "strip")
+PER_FILE = (
+    "format",
+    "id",
+    "header",
+    "sheet",
+    "separator",
+    "encoding",
+    "skip",
+    "shift",
+    "strip",
+    "totals",
+)
 
 
 def setting(options: FileOptions, name: str) -> Any:
@@ -130,7 +148,7 @@ def yes_or_no(name: str, value: Any) -> bool | None:
 
 
 def _checked(name: str, value: Any) -> Any:
-    if value is None or name == "header" or (name == "id" and isinstance(value, bool)):
+    if value is None or name in ("header", "totals") or (name == "id" and isinstance(value, bool)):
         return yes_or_no(name, value)
     if name == "id":
         return tuple(map(str, value if isinstance(value, tuple) and value else [value]))

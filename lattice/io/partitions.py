@@ -12,11 +12,13 @@ from partlat.lattice.arrays import Ints, by_first_appearance
 from partlat.lattice.errors import InputError, brief, plural, some, warn
 from partlat.lattice.io.options import report, say
 from partlat.lattice.io.source import FileSource
-from partlat.lattice.io.words import MISSING, UNCALCULATED, folded, whole_value
+from partlat.lattice.io.words import MISSING, UNCALCULATED, are_numbers, folded, whole_value
 from partlat.lattice.labels.ground_set import GroundSet
 from partlat.lattice.partition import Partition, from_codes, with_singletons
 
 POLICIES = ("error", "drop", "singletons")
+# What databases and Python write for no value. Beside other words, these may name clusters.
+_NO_NUMBER = frozenset(["NULL", "null", "None", "\\N", "?"])
 _WEIGHT = re.compile(
     r"\+?(?:[0-9]{1,30}(?:[.,][0-9]{0,30})?|\.[0-9]{1,30})(?:[eE][-+]?[0-9]{1,2})?"
 )
@@ -38,7 +40,10 @@ class _Labels:
                 self.noise[self.names.index(word)] = True
             elif (value := whole_value(word)) is not None:  # -1 in a file that writes -1.0
                 self.noise |= [whole_value(label) == value for label in self.names]
-        spelled = np.fromiter(map(column.missing.__contains__, self.names), bool)
+        absent = column.missing
+        if absent and are_numbers(name for name in self.names if name not in _NO_NUMBER):
+            absent |= _NO_NUMBER
+        spelled = np.fromiter(map(absent.__contains__, self.names), bool)
         self.missing = (spelled | (column.codes[starts] == 0)) & ~self.noise
         if UNCALCULATED in self.names:
             raise InputError(

@@ -1,22 +1,43 @@
-"""Vectors and lists as Python, numpy and R print them, turned into plain lines."""
+"""Vectors, lists and tables as Python, R and databases print them, turned into plain lines."""
 
 import re
 
 from partlat.lattice.errors import InputError
 
 _INNER_LIST = re.compile(r"[\[{]([^][{}]*+)[]}]")
-_CALL = re.compile(r"\s*+(?:(?:array|tensor)\((\[.*])[^][]*+|c\(([^()]*+)\)\s*+)", re.S)
-_R_START = re.compile(r"(?:\s*+[>#%].*+)*+\s*+(?:\[\[1]]\s*+)?\[1][ \t]++\S")
-_R_LINE = re.compile(r"^[ \t]*+\[(\d{1,18})][ \t]++(.*)", re.M)
+_LINE_OF_LIST = re.compile(rf"^ *+({_INNER_LIST.pattern}) *+$", re.M)
+_FROZENSET = re.compile(r"frozenset\((\{[^{}]*+})\)")
+_TUPLE = re.compile(r"\(([^()]*+)\)")
 _ITEM = re.compile(r'"[^"]*+"|\S++')
-_LISTED_ITEM = re.compile(r'"[^"]*+"|[^\s,]++')
-_NAMED_LIST = re.compile(r"^([^][{}:\t\n]++:) *+([\[{][^][{}]*+[]}]) *+$", re.M)
 _MEMBER = re.compile(r"""'([^']*+)'|"([^"]*+)"|np\.u?int\d++\((-?\d++)\)|([^\s,]++)""")
+# As in `labels = `, `x <- `, `Cluster labels:` or `Out[5]: `.
+_CAPTION = re.compile(r"\s*+(?:Out\[\d++]:|[^][{}()\n:=<]++(?::|=|<-))?\s*+")
+_CALL = re.compile(r"(?:np\.)?(?:array|tensor)\((\[.*])[^][]*+|c\(([^()]*+)\)\s*+", re.S)
+_R_START = re.compile(
+    r"(?:\s*+[>#%].*+)*+\s*+(?:[^][\n]*:\s++)?(?:(?:\[\[1]]|\$.++)\s*+)?\[1][ \t]++\S"
+)
+_R_LINE = re.compile(r"^[ \t]*+\[(\d{1,18})][ \t]++(.*)", re.M)
+_R_HEADER = re.compile(r"^\s*+\[,\d++]", re.M)
+# What pandas, R and databases print under a table.
+_FOOTER = re.compile(
+    r"^(?:(?:Name: .*, )?(?:Length: \d++, )?dtype: \S++|Categories \(\d++, .*|(?:\d++ )?Levels: .*"
+    r"|\(\d++ rows?(?: affected)?\)|\[\d++ rows x \d++ columns]) *+$",
+    re.M,
+)
+_DOTS = re.compile(r"^(?:[ \t,|│┆]*+(?:\.\.\.?|…))++[ \t,|│]*+$", re.M)
+_OMITTED = re.compile(r"max\.print|^# .{0,9}\d more row|^only showing top \d", re.M)
+_BOXES = str.maketrans("│┆─═╌┌┐└┘├┤┬┴┼╞╡╪", "||---++++++++++++")
+_END = 5000  # characters
 
 
 def is_list(cell: str) -> bool:
     """Whether a cell is a list or a set, as Python prints one."""
     return bool(_INNER_LIST.fullmatch(cell))
+
+
+def is_r_vector(text: str) -> bool:
+    """Whether a text begins with a vector as R prints one."""
+    return bool(_R_START.match(text))
 
 
 def members_of(cell: str) -> list[str]:
@@ -25,49 +46,76 @@ def members_of(cell: str) -> list[str]:
         return cell.split(",")
     members = list(map("".join, _MEMBER.findall(cell[1:-1])))
     if "..." in members:
-        raise InputError("it was printed with '...' for some members; print them as a list")
+        raise InputError("it was printed with '...' for some values; save them all, as in a CSV")
     return members
 
 
 def without_list_marks(text: str) -> str:
-    """Lines such as ``Cluster 0: [1, 2]``, with tabs for their brackets, commas and quotes."""
-    text = re.sub(r"frozenset\((\{[^{}]*+})\)", r"\1", text)
-    return _NAMED_LIST.sub(lambda line: "\t".join([line[1], *members_of(line[2])]), text)
+    """Lines that are each a printed list, with tabs for their brackets, commas and quotes."""
+    text = _FROZENSET.sub(r"\1", text)
+    return _LINE_OF_LIST.sub(lambda line: "\t".join([*members_of(line[1]), ""]), text)
 
 
-def as_plain_lines(text: str, a_row_each: bool) -> str:
-    """Any other text comes back as it is. One vector becomes a column, unless ``a_row_each``."""
-    if _R_START.match(text):
-        vectors = _r_vectors(text)
-        if len(vectors) == 1 and not a_row_each:
-            return "\n".join(vectors[0])
-        return "\n".join(map(" ".join, vectors))
+def as_plain_table(text: str) -> str:
+    """A printed table without its footer, its box or R's brackets. One that is cut is refused."""
+    end = text[-_END:]
+    if _OMITTED.search(end) or ((".." in text or "…" in text) and _DOTS.search(text)):
+        raise InputError("it was printed with some rows left out; save them all, as in a CSV")
+    if _FOOTER.search(end):
+        if " ... " in end and "columns]" in end:
+            raise InputError("it was printed with some columns left out; save them as CSV")
+        text = text[:-_END] + _FOOTER.sub("", end)
+    if "│" in end and "─" in end:
+        return text.translate(_BOXES)
+    if not _R_HEADER.match(text):
+        return text
+    if len(_R_HEADER.findall(text)) > 1:
+        raise InputError("R printed its columns in several parts; save them with write.csv")
+    return re.sub(r"\[(\d++),]", r"\1", re.sub(r"\[,(\d++)]", r"V\1", text))
+
+
+def as_plain_lines(text: str, a_row_each: bool) -> str | None:
+    """Printed vectors, or None for any other text. One becomes a column, unless ``a_row_each``."""
     if not a_row_each and (pairs := _r_named_vector(text)):
         return pairs
-    listed = (call[1] or f"[{call[2]}]") if (call := _CALL.fullmatch(text)) else text
-    if not re.match(r"\s*+[\[{]", listed) or not listed.rstrip().endswith(("]", "}")):
-        return text
-    rows = _INNER_LIST.findall(listed)
-    if not rows or _INNER_LIST.sub("", listed).strip("[]{}, \t\n"):
-        return text
-    if any(":" in row for row in rows):
+    vectors = _r_vectors(text) if is_r_vector(text) else _lists(text)
+    if not vectors:
+        return None
+    lines = vectors if a_row_each or len(vectors) > 1 else [[item] for item in vectors[0]]
+    return "\n".join("\t".join(map(_quoted, line)) for line in lines)
+
+
+def _quoted(item: str) -> str:
+    return item if item.startswith('"') else f'"{item}"'
+
+
+def _lists(text: str) -> list[list[str]]:
+    """The items of each list, or of each tuple in a list."""
+    if not text[-_END:].rstrip().endswith(("]", "}", ")")):
+        return []
+    listed = _FROZENSET.sub(r"\1", _CAPTION.sub("", text, count=1))
+    if call := _CALL.fullmatch(listed):
+        listed = call[1] or f"[{call[2]}]"
+    if re.match(r"\[?\(", listed):
+        listed = _TUPLE.sub(r"[\1]", re.sub(r"np\.\w++\(([^()]*+)\)", r"\1", listed))
+    if _INNER_LIST.sub("", listed).strip("[]{}, \t\n"):
+        return []
+    if not re.search("['\"]", listed):
+        listed = listed.replace(";", "][")  # as MATLAB and Julia end a row
+    rows = [found[0] for found in _INNER_LIST.finditer(listed)]
+    if any(row[0] == "{" and ": " in row for row in rows):
         raise InputError("it looks like a dict, but is not JSON; save it with json.dump")
-    if any("..." in row for row in rows):
-        raise InputError("it was printed with '...' for some values; save them with numpy.savetxt")
-    rows = [re.sub(r"'([^']*+)'", r'"\1"', row) for row in rows]
-    if len(rows) == 1 and not a_row_each:
-        return "\n".join(_LISTED_ITEM.findall(rows[0]))
-    return "\n".join(" ".join(row.split()) for row in rows)
+    return list(map(members_of, rows))
 
 
 def _r_named_vector(text: str) -> str | None:
     """R prints lines of names and of values by turns, in columns that each end with a space."""
-    if not text.endswith((" \n", " \n\n")) or '"' in text:
+    if not text[-_END:].rstrip("\n").endswith(" ") or '"' in text:
         return None
     lines = [line for line in text.split("\n") if line and not line.startswith(">")]
-    ends = ([word.end() for word in _ITEM.finditer(line)] for line in lines)
-    if len(lines) < 4 or len(lines) % 2 or len(lines[0].split()) < 4:
+    if len(lines) < 2 or len(lines) % 2 or len(lines[0].split()) < 4:
         return None
+    ends = ([word.end() for word in _ITEM.finditer(line)] for line in lines)
     if any(one != two for one, two in zip(ends, ends, strict=True)):
         return None
     names, values = (" ".join(lines[turn::2]).split() for turn in (0, 1))
@@ -79,8 +127,6 @@ def _r_named_vector(text: str) -> str | None:
 def _r_vectors(text: str) -> list[list[str]]:
     """R begins each line with the position of its first item, which checks our count of them."""
     vectors: list[list[str]] = []
-    if "max.print" in text:
-        raise InputError("R printed only the first values; save them all with write.csv")
     for position, items in _R_LINE.findall(text):
         if position == "1":
             vectors.append([])

@@ -65,7 +65,7 @@ def read(
     encoding: Each[str] = None,
     skip: Each[int] = None,
     comments: bool | None = None,
-    totals: bool | None = None,
+    totals: Each[bool] = None,
     shared: bool = False,
     match: str | None = None,
     shift: Each[int] = None,
@@ -162,11 +162,10 @@ def read(
     each = {"format": format, "id": id, "header": header, "sheet": sheet, "skip": skip}
     each |= {"separator": separator, "encoding": encoding, "shift": shift, "strip": strip}
     settings = options_of_each(
-        each,
+        each | {"totals": totals},
         [columns.named(i, len(paths)) + _texts(weights) for i in range(len(paths))],
         noise=_texts(noise),
         comments=yes_or_no("comments", comments),
-        totals=yes_or_no("totals", totals),
     )
     sources = list(map(with_ids_respelled, open_all(paths, settings, missing)))
     weighed, column = (-1, "") if weights is None else _weights_column(sources, str(weights))

@@ -7,46 +7,15 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-import numpy as np
-
 from partlat.lattice.arrays import Ints
 from partlat.lattice.errors import some, unknown
+from partlat.lattice.io.column import FileColumn
 from partlat.lattice.io.options import FileOptions
-from partlat.lattice.io.sheet import Words
-from partlat.lattice.io.words import MISSING, folded
+from partlat.lattice.io.words import folded
 from partlat.lattice.labels.ground_set import GroundSet
 
 # The reasons to skip a column that hold even when a pattern matches it.
 NOT_LABELS = ("not integers", "empty", "index", "ids", "lists", "weights")
-
-
-@dataclass(frozen=True, eq=False)
-class FileColumn:
-    """``words[codes[i]]`` is the label of element ``i``. Code 0 is a missing one."""
-
-    words: Words
-    codes: Ints
-    missing: frozenset[str] = MISSING  # the other words that say so
-
-    @cached_property
-    def used(self) -> Ints:
-        """The distinct codes."""
-        few = 8 * len(self.codes) < len(self.words)
-        return np.unique(self.codes) if few else np.flatnonzero(np.bincount(self.codes))
-
-    @property
-    def all_differ(self) -> bool:
-        """Whether each element has a value of its own."""
-        return len(self.used) == len(self.codes) > 1 and bool(self.used[0])
-
-    @property
-    def is_fine(self) -> bool:
-        """Whether it has more labels than half its rows."""
-        return 2 * len(self.used) > len(self.codes)
-
-    def texts(self, most: int | None = None) -> list[str]:
-        """The first cells, or all of them."""
-        return list(self.words[self.codes[:most]].tolist())
 
 
 @dataclass(frozen=True)
@@ -63,10 +32,11 @@ class FileSource:
     # Of a table, whose ids are to be found among its columns:
     is_table: bool = False
     has_header: bool = False
+    has_totals: bool = False
     index: tuple[str, ...] = ()  # the columns that pandas or R wrote as the rows' names
     key: tuple[str, ...] = ()  # the columns that were taken for the ids
     with_header: FileSource | None = None  # the other reading, if the first row could be either
-    lines: range | None = None  # of a lone column: the rows in which a label could stand
+    lines: Ints | None = None  # of a lone column: the rows in which a label could stand
     file: str = ""
     format: str = ""
     options: FileOptions = field(default_factory=FileOptions)
@@ -106,8 +76,10 @@ class FileSource:
     def choose(self, wanted: Iterable[str]) -> list[str]:
         """The columns that several names pick, each of which must pick some."""
         found = {one: self.find(one) for one in wanted}
-        for one in (one for one in found if not found[one]):
-            raise unknown("column", one, self.columns, f"{self.file} has {some(self.columns, 20)}")
+        for one, names in found.items():
+            if not names:
+                advice = f"{self.file} has {some(self.columns, 20)}"
+                raise unknown("column", one, self.columns, advice)
         return list(dict.fromkeys(name for names in found.values() for name in names))
 
     def take(self, rows: Ints, ids: tuple[Hashable, ...] | None = None) -> FileSource:
@@ -127,9 +99,3 @@ def unique_names(names: Iterable[str]) -> list[str]:
             unique = f"{name} ({counts[name]})"
         counts[unique] = 1
     return list(counts)
-
-
-def first_repeat(codes: Ints) -> list[int]:
-    """The first two positions of the earliest code that comes twice, if any does."""
-    repeated = (np.bincount(codes) > 1)[codes]
-    return np.flatnonzero(codes == codes[repeated.argmax()])[:2].tolist() if repeated.any() else []

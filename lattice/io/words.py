@@ -34,7 +34,8 @@ _ID_HEADING = re.compile(
 )
 _LABEL_HEADING = re.compile(rf"(?:.*[ _.])?(?:{_CLUSTERING})s?(?:[ _.]?(?:id|name))?", re.I)
 REMARK_HEADING = re.compile("remarks?|notes|comments?", re.I)
-COUNT_HEADING = re.compile("freq|frequency|counts?|n|size|value", re.I)
+RUN_HEADING = re.compile(r"\.?(?:algorithm|chain|clustering|draw|iter|iteration|method|run)", re.I)
+COUNT_HEADING = re.compile("freq|frequency|counts?|count\\(.*\\)|n|size|value", re.I)
 _TOTAL = re.compile(
     r"(?:(?:grand|row|col|column)[ _.]?)?(?:totals?|sums?|all|σ|∑|summe|gesamt):?", re.I
 )
@@ -129,6 +130,11 @@ def shape(word: str) -> str:
     if is_number(word):
         return "0"
     return "a" if len(word) == 1 else re.sub(r"\d+", "0", word)
+
+
+def has_digit(word: str) -> bool:
+    """Whether a word is numbered, as the members of a series are."""
+    return any(map(str.isdigit, word))
 
 
 def heads_labels(word: str) -> bool:

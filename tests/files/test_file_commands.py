@@ -88,7 +88,7 @@ def test_what_was_read_goes_to_standard_error(run):
         ("compare all.csv --columns truth,k9", ["unknown column 'k9'"]),
         ("compare truth.csv", ["only one clustering", "--columns id,truth"]),
         ("compare truth.csv extra.csv", ["truth.csv has 'c0', 'c1'", "has 'c9'", "--shared"]),
-        ("compare truth.csv numbered.csv --shared", ["--match position"]),
+        ("compare truth.csv numbered.csv --shared", ["the prefix 'c'"]),
         ("compare truth.csv short.txt", ["has 8 elements", "has 3"]),
         ("compare numbered.csv k3.txt", ["--match id", "--match position"]),
         ("compare truth.csv gaps.txt", ["gaps.txt", "row 3", "--missing drop"]),

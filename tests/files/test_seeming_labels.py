@@ -56,7 +56,7 @@ def test_a_header_above_an_index_that_repeats_is_questioned(tmp_path):
 def test_printed_columns_whose_labels_have_spaces_are_questioned(tmp_path):
     names = np.array(["T cell", "NK", "mono"])
     frame = pd.DataFrame({"truth": names[RUNS[3]], "found": names[RUNS[2]]})
-    with pytest.raises(InputError, match="may be"):
+    with pytest.raises(InputError, match="labels hold spaces"):
         partlat.read(saved(tmp_path, frame.to_string(index=False)))
 
 

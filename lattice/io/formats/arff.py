@@ -9,6 +9,7 @@ from partlat.lattice.errors import InputError, brief, plural
 from partlat.lattice.io.file import File
 from partlat.lattice.io.formats.typed import from_values
 from partlat.lattice.io.source import FileSource
+from partlat.lattice.io.words import are_fractions
 from partlat.lattice.limits import DENSE_TABLE
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -48,13 +49,18 @@ def read_arff(file: File) -> FileSource:
             )
         if values:
             rows[number] = list(map(_text, values))
-    columns = list(map(list, zip(*rows.values(), strict=True)))
+    columns = zip(*rows.values(), strict=True)
     nominal = [name for name, kind in kinds.items() if kind.startswith("{")]
-    source = from_values(dict(zip(kinds, columns, strict=False)), file, labels=nominal)
-    others = {name: "not nominal" for name in source.columns if nominal and name not in nominal}
-    skipped = others | source.skipped if source.is_table else {}
-    places = np.array(list(rows)) if source.is_table else source.places
-    return replace(source, skipped=skipped, places=places)
+    source = from_values(dict(zip(kinds, columns, strict=False)), file)
+    if not source.is_table:
+        return source
+    skipped = dict(source.skipped)
+    for name, column in source.columns.items():
+        if name not in nominal and are_fractions(column.labels):
+            skipped[name] = "not integers"
+        elif name not in nominal and nominal:
+            skipped.setdefault(name, "not nominal")
+    return replace(source, skipped=skipped, places=np.array(list(rows)))
 
 
 def _values(line: str, count: int) -> list[str]:

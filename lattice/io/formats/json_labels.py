@@ -9,11 +9,11 @@ import numpy as np
 
 from partlat.lattice.errors import InputError, brief, plural
 from partlat.lattice.io.file import File
-from partlat.lattice.io.formats.blocks import from_members
+from partlat.lattice.io.formats.members import from_members
 from partlat.lattice.io.formats.typed import column_of, from_values
 from partlat.lattice.io.options import Ambiguous
 from partlat.lattice.io.source import FileSource
-from partlat.lattice.io.words import as_elements, label_text
+from partlat.lattice.io.words import as_elements, is_heading, label_text
 
 _SHAPES = "save a list of labels, a dict from ids to labels, or a list of blocks"
 _TWO_LINES = re.compile(r"\s*+\{.*\}[ \t]*+\n\s*+\{")
@@ -100,14 +100,24 @@ def _from_dicts(names: list[str] | None, items: list[dict[str, Any]], file: File
     inner = list(dict.fromkeys(key for item in items for key in item))
     if len(inner) * len(items) > 20 * sum(map(len, items)):
         raise InputError(f"its dicts are neither records nor whole columns; {_SHAPES}")
-    if names is None or len(names) > len(inner):  # there are more elements than clusterings
-        ids, columns = names, {key: [item.get(key) for item in items] for key in inner}
-    else:
-        ids, columns = (
-            inner,
-            {n: list(map(one.get, inner)) for n, one in zip(names, items, strict=True)},
+    if names is None or _are_records(names, inner, file):
+        columns = {key: [item.get(key) for item in items] for key in inner}
+        return from_values(columns if names is None else {"": names} | columns, file)
+    values = (list(map(item.get, inner)) for item in items)
+    return from_values({"": inner} | dict(zip(names, values, strict=True)), file)
+
+
+def _are_records(outer: list[str], inner: list[str], file: File) -> bool:
+    """Whether a dict of dicts is keyed by id. By default, pandas keys it by column."""
+    if len(outer) <= len(inner):
+        return False
+    if len(inner) > 2 and file.options.format is None and not any(map(is_heading, inner)):
+        raise Ambiguous(
+            f"its {len(outer):,} by {len(inner):,} values could lie either way",
+            ("format", "rows", f"if {brief(outer[0])} is a clustering"),
+            ("format", "table", "if it is an element"),
         )
-    return from_values(columns if ids is None else {"": ids} | columns, file)
+    return True
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

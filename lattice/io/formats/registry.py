@@ -11,7 +11,8 @@ from partlat.lattice.io.formats.arff import read_arff
 from partlat.lattice.io.formats.blocks import read_blocks
 from partlat.lattice.io.formats.counts import read_counts
 from partlat.lattice.io.formats.json_labels import LINES_SUFFIXES, has_dicts, is_json, read_json
-from partlat.lattice.io.formats.table import read_labels, read_pajek, read_rows, read_table
+from partlat.lattice.io.formats.rows import read_rows
+from partlat.lattice.io.formats.table import read_labels, read_pajek, read_table
 from partlat.lattice.io.source import FileSource
 
 _HEAD = 1 << 15  # characters in which a format must show itself

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from partlat.lattice.errors import InputError, brief, plural, some
-from partlat.lattice.io.cells import read_cells
+from partlat.lattice.io.column import FileColumn, coded, first_repeat
 from partlat.lattice.io.file import File
-from partlat.lattice.io.formats.blocks import from_members, in_sorted_order
+from partlat.lattice.io.formats.members import from_members, in_sorted_order
 from partlat.lattice.io.options import say
-from partlat.lattice.io.sheet import coded
-from partlat.lattice.io.source import FileColumn, FileSource, first_repeat
+from partlat.lattice.io.sheet import Sheet
+from partlat.lattice.io.source import FileSource
 from partlat.lattice.io.words import as_elements
 
 _CDHIT = re.compile(r">Cluster\s++(\d++)|\d++\s++\d++(?:aa|nt),\s*+>(.+)\.\.\.\s*+(?:\*|at\s.*)")
@@ -130,8 +130,8 @@ def read_orthogroups(file: File) -> FileSource:
     """The genes of all the species. A name that several species use becomes ``species|gene``."""
     if not (found := _MARK.search(file.text) or _HEADER_MARK.search(file.text)):
         raise InputError("it has no heading 'Orthogroup', and no group such as OG0000000")
-    sheet, _ = read_cells(file, found[found.lastindex or 1].replace(":", " "))
-    rows, numbers = sheet.rows(), sheet.numbers.tolist()
+    sheet = Sheet(file, found[found.lastindex or 1].replace(":", " "))
+    numbers, rows = zip(*sheet.rows(), strict=True)
     headers = (i + 1 for i, row in enumerate(rows[:30]) if any(map(_GROUP_HEADING.fullmatch, row)))
     firsts = (i for i, row in enumerate(rows) if any(map(_GROUP.fullmatch, row)))
     start = next(headers, None) or next(firsts, 0)

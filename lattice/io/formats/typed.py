@@ -3,7 +3,7 @@
 import contextlib
 import io
 import warnings
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
@@ -12,18 +12,21 @@ import numpy as np
 
 from partlat.lattice.arrays import distinct
 from partlat.lattice.errors import InputError, plural
+from partlat.lattice.io.column import FileColumn
 from partlat.lattice.io.file import File
-from partlat.lattice.io.formats.table import rows_of, table_of
-from partlat.lattice.io.grid import CellGrid
+from partlat.lattice.io.formats.rows import rows_of
+from partlat.lattice.io.formats.table import table_of
 from partlat.lattice.io.options import Ambiguous
-from partlat.lattice.io.source import FileColumn, FileSource, unique_names
+from partlat.lattice.io.rectangle import CellGrid
+from partlat.lattice.io.source import FileSource
 from partlat.lattice.io.words import label_text
 
 
 def _column(labels: Sequence[Any], codes: Any) -> FileColumn:
     """Distinct values, and each element's place among them, or −1 for a missing one."""
     words = np.array(["", *map(label_text, labels)], object)
-    return FileColumn(words, np.add(codes, 1, dtype=np.int32, casting="unsafe"), frozenset())
+    codes = np.add(codes, 1, dtype=np.int32, casting="unsafe")
+    return FileColumn(words, codes, frozenset(), any(isinstance(one, str) for one in labels))
 
 
 def column_of(values: Sequence[Any]) -> FileColumn:
@@ -32,20 +35,16 @@ def column_of(values: Sequence[Any]) -> FileColumn:
     return _column(labels[1:], codes[1:] - 1)
 
 
-def from_values(
-    values: Mapping[str, Sequence[Any]], file: File, labels: Collection[str] = ()
-) -> FileSource:
+def from_values(values: Mapping[str, Sequence[Any]], file: File) -> FileSource:
     """Columns of one length, as a table. A first column with no name is its index."""
     columns: list[FileColumn | None] = []
     for column in values.values():
         nested = any(isinstance(value, list | dict) for value in column)
         columns.append(None if nested else column_of(column))
-    return _table(list(values), columns, file, labels)
+    return _table(list(values), columns, file)
 
 
-def _table(
-    names: list[str], given: list[FileColumn | None], file: File, labels: Collection[str]
-) -> FileSource:
+def _table(names: list[str], given: list[FileColumn | None], file: File) -> FileSource:
     """None stands for a column of lists."""
     size = next((len(one.codes) for one in given if one), 0)
     if not size:
@@ -56,9 +55,11 @@ def _table(
         code = {"": 0}
         shared = [np.array([code.setdefault(w, len(code)) for w in c.words]) for c in columns]
         cells = np.column_stack([new[one.codes] for new, one in zip(shared, columns, strict=True)])
-        grid = CellGrid(np.array(list(code), object), cells, places, names, 1)
+        grid = CellGrid(
+            np.array(list(code), object), cells, places, np.full(size, len(columns)), names
+        )
         return rows_of(grid, file, frozenset())
-    source = table_of(names, columns, places, file.options, labels)
+    source = table_of(names, columns, places, file.options)
     lists = {name: "lists" for name, one in zip(source.columns, given, strict=True) if not one}
     return replace(source, skipped=source.skipped | lists)
 
@@ -108,21 +109,21 @@ def _from_frame(frame: Any, file: File) -> FileSource:
     is_default = index.names == [None] and index.equals(pd.RangeIndex(len(frame)))
     levels = [] if is_default else [index.get_level_values(i) for i in range(index.nlevels)]
     named = [("" if one.name is None else one.name, one) for one in levels] + list(frame.items())
-    names, columns, labels = [str(name) for name, _ in named], list[FileColumn | None](), []
-    for name, (_, values) in zip(unique_names(names), named, strict=True):
-        try:
-            codes, found = values.factorize()
-        except (TypeError, NotImplementedError):
-            columns.append(None)
-            continue
-        columns.append(column := _column(found.tolist(), codes))
-        if not pd.api.types.is_float_dtype(values.dtype) and not column.all_differ and len(found):
-            labels.append(name)
-    source = _table(names, columns, file, labels)
+    columns = [_from_series(values) for _, values in named]
+    source = _table([str(name) for name, _ in named], columns, file)
     if not source.is_table:
         return source
     own = tuple(source.columns)[: len(levels)]
     return replace(source, index=own, skipped=source.skipped | dict.fromkeys(own, "index"))
+
+
+def _from_series(values: Any) -> FileColumn | None:
+    try:
+        codes, labels = values.factorize()
+    except (TypeError, NotImplementedError):  # lists cannot be hashed
+        return None
+    column = _column(labels.tolist(), codes)
+    return replace(column, is_text=True) if values.dtype == "category" else column
 
 
 def read_npy(file: File) -> FileSource:

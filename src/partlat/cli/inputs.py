@@ -43,7 +43,7 @@ _FLAGS: tuple[tuple[str, Any, str | None, str], ...] = (
     ("encoding", Texts, "NAME", "Such as cp1251 or gbk." + _EACH),
     ("skip", Texts, "N", "Rows above the table." + _EACH),
     ("comments", bool | None, None, "Whether # and % begin comment lines."),
-    ("totals", bool | None, None, "Whether the table ends with totals."),
+    ("totals", list[bool] | None, None, "Whether the table ends with totals or a note." + _EACH),
 )
 _FOR_EACH_FILE = {name for name, _, _, help in _FLAGS if help.endswith(_EACH)}
 

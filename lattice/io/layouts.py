@@ -1,0 +1,147 @@
+"""Tables whose shape is also that of counts, of blocks or of rows. Each such sign is a stop."""
+
+import re
+
+import numpy as np
+
+from partlat.lattice.errors import brief
+from partlat.lattice.io.column import FileColumn, first_repeat
+from partlat.lattice.io.keys import are_unique
+from partlat.lattice.io.options import AS_BLOCKS, AS_COUNTS, AS_LABELS, AS_ROWS, AS_TABLE, Ambiguous
+from partlat.lattice.io.printed import is_list
+from partlat.lattice.io.source import FileSource
+from partlat.lattice.io.words import (
+    COUNT_HEADING,
+    RUN_HEADING,
+    are_numbers,
+    heads_ids,
+    heads_labels,
+    is_number,
+    whole_value,
+)
+from partlat.lattice.labels.matrices import marks_members
+
+# What pandas, R, polars and samplers call the first column of a bare matrix, or of a draw.
+_FIRST_OF_MATRIX = re.compile(r"(?:[VXsxz]|obs|column)?[ _.]?[01]|\w+\[[01]]|.+__")
+_BITS = {"0": 0, "0.0": 0, "False": 0, "FALSE": 0, "1": 1, "1.0": 1, "True": 1, "TRUE": 1}
+
+
+def other_layout(source: FileSource, is_alone: bool) -> Ambiguous | None:
+    """The doubt about a table that nobody has said is one. Counts are only ever given alone."""
+    options = source.options
+    if not source.is_table or options.format is not None:
+        return None
+    if doubt := _as_long_counts(source):
+        return doubt
+    if options.named or options.id is not None:
+        return None
+    if doubt := _as_blocks(source, is_alone):
+        return doubt
+    if any(map(heads_labels, list(source.columns)[1:])):
+        return None
+    return _as_marks(source) or _as_matrix(source, is_alone)
+
+
+def _as_long_counts(source: FileSource) -> Ambiguous | None:
+    """Two columns of labels, and a last one headed ``count``."""
+    *sides, last = source.columns
+    sides = [name for name in sides if name not in source.skipped]
+    if len(sides) != 2 or len(source.columns) != 3 + len(source.index):
+        return None
+    if not COUNT_HEADING.fullmatch(last) or last in source.asked or not are_unique(source, sides):
+        return None
+    way = ("format", "counts") if source.format == "table" else ("weights", last)
+    return Ambiguous(f"{brief(last)} may count points", (*way, "if so"), AS_TABLE)
+
+
+def _as_blocks(source: FileSource, is_alone: bool) -> Ambiguous | None:
+    """No clustering, but rows of members, or a column of names and one of lists."""
+    columns = list(source.columns.values())
+    if source.format != "table" or source.names or len(columns) < 2:
+        return None
+    if len(columns) == 2:
+        has_lists = any(is_list(cell) or "," in cell for cell in columns[1].texts(100))
+        if source.has_header and not has_lists:
+            return None
+    elif first_repeat(np.concatenate([column.codes for column in columns])):
+        return None
+    ways = [AS_BLOCKS, AS_COUNTS] if is_alone and are_numbers(columns[-1].labels) else [AS_BLOCKS]
+    return Ambiguous("no label comes twice", *ways, ("id", False, "if they are all singletons"))
+
+
+def _as_marks(source: FileSource) -> Ambiguous | None:
+    """Zeros and ones that mark the members of one clustering, as ``get_dummies`` gives."""
+    columns = [source.columns[name] for name in source.names]
+    if len(columns) < 2 or not all(_BITS.keys() >= set(one.labels[:9]) for one in columns):
+        return None
+    marks = np.array([[_BITS.get(cell, 2) for cell in one.texts()] for one in columns])
+    is_complement = len(marks) == 2 and (marks.sum(axis=0) == 1).all()
+    if not is_complement and not marks_members(marks):
+        return None
+    cause = "its zeros and ones may mark the members of one clustering; if so, save their argmax"
+    return Ambiguous(cause, AS_TABLE)
+
+
+def _as_matrix(source: FileSource, is_alone: bool) -> Ambiguous | None:
+    """A rectangle of labels that could lie either way, or of numbers that could be counts."""
+    names = [n for n in source.columns if source.skipped.get(n, "all different") == "all different"]
+    has_ids = _has_ids(source, len(names))
+    names = names[1:] if has_ids and not source.index else names
+    columns, height = [source.columns[name] for name in names], len(source)
+    is_text = source.format == "table"
+    if len(names) > 2 and _could_lie_either_way(source, len(names), has_ids):
+        ways = [AS_ROWS, AS_TABLE]
+        if is_text and is_alone and are_numbers(columns[-1].labels[:9]):
+            ways.append(AS_COUNTS)
+        if is_text and not source.has_header and not has_ids:
+            ways.append(AS_LABELS)
+        return Ambiguous(f"its {height:,} by {len(names):,} cells could lie either way", *ways)
+    if is_text and is_alone and len(source.names) > 1 and _could_be_counts(source, names, columns):
+        return Ambiguous("its numbers may count points", AS_COUNTS, AS_TABLE)
+    return None
+
+
+def _has_ids(source: FileSource, width: int) -> bool:
+    """In a short and wide matrix, a first column of numbers may all differ by chance."""
+    name, first = next(iter(source.columns.items()))
+    if source.skipped.get(name) not in ("index", "all different") or not first.all_differ:
+        return False
+    return len(source) > width or not are_numbers(first.texts(9))
+
+
+def _could_lie_either_way(source: FileSource, width: int, has_ids: bool) -> bool:
+    if not source.has_header:
+        return not has_ids or width > len(source)
+    name, first = next(iter(source.columns.items()))
+    names_runs = RUN_HEADING.fullmatch(name) or (
+        has_ids and RUN_HEADING.fullmatch(first.texts(1)[0].rstrip("0123456789 _."))
+    )
+    if names_runs or (width >= len(source) and not heads_ids(name)):
+        return True
+    has_names = has_ids and not (source.index and are_numbers(first.texts(9)))
+    headings = list(source.columns)[len(source.index) :]
+    return not has_names and len(source.names) > 2 and any(map(_heads_an_element, headings))
+
+
+def _heads_an_element(heading: str) -> bool:
+    """As ``V1``, ``z[1]`` and ``cell_0`` do."""
+    stem = heading.rstrip("01")
+    return bool(_FIRST_OF_MATRIX.fullmatch(heading)) or (
+        stem != heading and heads_ids(stem.rstrip(" _."))
+    )
+
+
+def _could_be_counts(source: FileSource, names: list[str], columns: list[FileColumn]) -> bool:
+    """Clusters are numbered without gaps, and there are no more of them than rows."""
+    name, first = next(iter(source.columns.items()))
+    if heads_ids(name) or not all(are_numbers(one.labels[:9]) for one in columns):
+        return False
+    values = [{whole_value(label) for label in one.labels} for one in columns]
+    numbers = [{value for value in column if value is not None} for column in values]
+    if numbers != values or min(map(min, numbers)) < 0:
+        return False
+    with_gaps = sum(max(column) - min(column) >= len(column) for column in numbers)
+    # A confusion matrix is headed by labels: numbers, or the names of its rows.
+    has_labels_above = all(map(is_number, names)) or set(names) <= set(first.texts(1000))
+    is_large = max(map(max, numbers)) > len(source)
+    return 2 * with_gaps >= len(numbers) and (is_large or (has_labels_above and first.all_differ))
