@@ -147,6 +147,41 @@ def test_a_branch_for_large_tables_counts():
     assert certify("n <= 1000 => d(a, b) >= 0", late).verify()
 
 
+def recall(t):
+    return t.ratio(t.pairs_in_both, t.pairs_in_rows)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "d(a, b) >= 0 or a == bottom",
+        "d(a, b) > 5 => a <= top",
+        "a != bottom => d(a, b) >= 0",
+        "mine(a, b) > 5 => d(a, e, metric=vi) >= 0",
+    ],
+)
+def test_nothing_is_proved_of_a_measure_that_may_have_no_value(claim):
+    mine = Measure("mine", recall)
+    with pytest.raises(partlat.InputError, match="ZeroDivisionError"):
+        partlat.check(mine, claim, 3, measures=[mine])
+    with pytest.raises(partlat.InputError, match="ZeroDivisionError"):
+        prove(claim, mine, measures=[mine])
+    whole = Measure("mine", recall, undefined=0)
+    assert prove(claim, whole, measures=[whole]).verify()
+
+
+def test_a_value_that_is_missing_only_at_a_large_size_counts():
+    pole = [0]
+    mine = Measure("mine", lambda t: t.ratio(t.disagreements, t.n - pole[0]))
+    claim = "d(a, b) > 5 => a <= top"
+    proof = certify(claim, mine)
+    assert proof.verify()
+    pole[0] = 1_000
+    assert not proof.verify() and not certify(claim, mine)
+    assert not certify("b in between(a, c) or a <= top", mine)
+    assert certify(f"n < 1000 => ({claim})", mine).verify()
+
+
 def test_an_open_claim_gives_its_reason():
     zhang_yeung = (
         "2 * mutual_information(c, e) <= mutual_information(a, b) + mutual_information(a, c & e) "

@@ -397,20 +397,25 @@ def guarded(statement: Node) -> Node:
 
     The conditions come first, so reading it from left to right reaches no such term.
     """
-    conditions = _conditions(statement)
+    conditions = where_reached(statement, _requirement)
     return joined_by("and", (*conditions, statement)) if conditions else statement
 
 
-def _conditions(node: Node) -> list[Node]:
-    """What must hold, in order, for a node to be defined."""
+def _requirement(node: Node) -> Node | None:
+    needs = operator_of(node).requires
+    return Node("compare", (node.args[needs.argument], _ZERO), needs.sign) if needs else None
+
+
+def where_reached(node: Node, condition_of: Callable[[Node], Node | None]) -> list[Node]:
+    """The condition of each part that has one, in order, asked only where reading reaches it."""
     found: list[Node] = []
     for k, one in enumerate(node.args):
-        own = _conditions(one)
+        own = where_reached(one, condition_of)
         if own and k and node.op in ("and", "or", "implies"):
             earlier = node.args[:k]
             reached = joined_by("and", map(negated, earlier) if node.op == "or" else earlier)
             own = [Node("implies", (reached, joined_by("and", own)))]
         found += own
-    if requirement := operator_of(node).requires:
-        found.append(Node("compare", (node.args[requirement.argument], _ZERO), requirement.sign))
+    if condition := condition_of(node):
+        found.append(condition)
     return list(dict.fromkeys(found))

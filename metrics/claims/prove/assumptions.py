@@ -131,14 +131,18 @@ class Chooser:
     def choose(self, options: Sequence[Conditions]) -> int:
         """Which option holds, of some that cover every possibility."""
         self.was_asked |= options != [()]
-        possible = []
         for place, option in enumerate(options):
-            truths = [truth_of(one, self.case) for one in option]
-            if all(truths):
+            if all(truth_of(one, self.case) for one in option):
                 self.choices += [one for one in option if one in self.case]
                 return place
-            if False not in truths:
-                possible.append(tuple(one for k, one in enumerate(option) if not truths[k]))
         if self.options is None:
-            self.options = possible
+            self.options = list(self.possible(options))
         raise Undecided
+
+    def possible(self, options: Sequence[Conditions]) -> Iterator[Conditions]:
+        """What each option adds to the case, unless the case rules it out."""
+        self.was_asked = True
+        for option in options:
+            truths = [truth_of(one, self.case) for one in option]
+            if False not in truths:
+                yield tuple(one for k, one in enumerate(option) if not truths[k])

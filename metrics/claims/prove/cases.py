@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, TypeAlias
 
-from partlat.metrics.claims.language.operators import guarded, meaning
+from partlat.metrics.claims.language.operators import guarded, lowered, meaning, where_reached
 from partlat.metrics.claims.language.tree import FALSE, OPPOSITE, Node, negated
 from partlat.metrics.claims.prove.assumptions import (
     Assumption,
@@ -14,7 +14,7 @@ from partlat.metrics.claims.prove.assumptions import (
     Undecided,
     Wording,
 )
-from partlat.metrics.claims.prove.domain import PolynomialDomain, Reading
+from partlat.metrics.claims.prove.domain import HAS_VALUE, PolynomialDomain, Reading
 from partlat.metrics.claims.prove.meets import meet
 from partlat.metrics.claims.prove.quotient import LimitReached
 from partlat.metrics.claims.prove.unknowns import evident_signs
@@ -39,6 +39,9 @@ _Way: TypeAlias = list[_Required | Assumption | None]
 def _ways(required: _Required, domain: PolynomialDomain) -> list[_Way]:
     """The ways in which a statement can have a truth value, one step at a time."""
     statement, truth, is_goal = required
+    if statement.op == HAS_VALUE:  # it is only ever denied
+        undefined = statement.value.undefined_cases(*map(domain.value, statement.args))
+        return [[*one] for one in domain.chooser.possible(undefined)]
     while (simpler := meaning(statement)) != statement and simpler.op not in ("or", "and"):
         statement = simpler
     op, args, sign = simpler
@@ -90,14 +93,18 @@ def cannot_fail(
     reading: Reading,
     is_impossible: Callable[[Assumptions, bool], bool],
     cuts: Sequence[Node] = (),
+    needs_values: bool = True,
 ) -> bool:
     """Whether every way for a claim to fail is impossible.
 
     ``is_impossible`` is asked of each case, and told whether that is the last chance: otherwise the
     case will be split. It is split further by whether each of the ``cuts`` is false or true.
+    If it ``needs_values``, a claim also fails where it reaches a measure that has none.
     """
+    values = where_reached(lowered(claim), reading.has_value) if needs_values else []
+    whole = Node("and", (guarded(claim), *values))
     either = (_Required(Node("or", (negated(cut), cut)), True, False) for cut in cuts)
-    first: _Way = [_Required(guarded(claim), False, True), *either]
+    first: _Way = [_Required(whole, False, True), *either]
     known: dict[_Required, list[_Way]] = {}  # those that are the same in every case
 
     def ways_of(required: _Required, case: Assumptions) -> list[_Way]:

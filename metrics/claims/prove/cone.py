@@ -50,7 +50,7 @@ def provable_cone(
         return is_last
 
     try:
-        cannot_fail(claim, reading, is_settled)
+        cannot_fail(claim, reading, is_settled, needs_values=False)
         return [_matrices(reading, search, case, terms) for case in cases]
     except (OutsideProver, ArithmeticError):
         return None

@@ -52,18 +52,14 @@ def _agrees(metric: Metric, branches: _Branches, t: Statistics) -> bool:
     try:
         real = float(metric.of_table(t, exact=False))
     except (InputError, TypeError):
-        real = math.nan
+        return False  # `check` refuses a measure that lacks a value, whatever the claim
     for conditions, value in branches:
-        if all(_may_hold(one, t) for one in conditions):
-            if value is None:
-                if math.isnan(real):
-                    return True
-            elif below := math.prod(_value(one, t) for one in value.denominators):
-                read = _value(value.numerator, t) / below
-                if math.isclose(
-                    read, real, rel_tol=_CLOSE, abs_tol=_CLOSE * _size(value, t, below)
-                ):
-                    return True
+        if value is None or not all(_may_hold(one, t) for one in conditions):
+            continue
+        if below := math.prod(_value(one, t) for one in value.denominators):
+            read = _value(value.numerator, t) / below
+            if math.isclose(read, real, rel_tol=_CLOSE, abs_tol=_CLOSE * _size(value, t, below)):
+                return True
     return False
 
 

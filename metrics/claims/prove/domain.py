@@ -17,13 +17,14 @@ from partlat.metrics.claims.prove.assumptions import (
     Wording,
 )
 from partlat.metrics.claims.prove.formula import MeasureFormula
-from partlat.metrics.claims.prove.meets import TOP, Meet, meet
+from partlat.metrics.claims.prove.meets import TOP, Meet, X, Y, meet
 from partlat.metrics.claims.prove.polynomial import ONE, Polynomial
 from partlat.metrics.claims.prove.quotient import OutsideProver, Quotient
 from partlat.metrics.claims.prove.unknowns import POINTS, N, Of, entropy, with_partitions
 from partlat.metrics.core.metric import Metric
 from partlat.metrics.numbers.quantity import NATS, Unit
 
+HAS_VALUE = "has_value"  # a statement of the prover's own, whose value is a MeasureFormula
 _UNIT = Quotient(ONE)
 # The power of a block's share with which each quantity, taken within blocks, adds up to the whole.
 _ADDS_UP = {Of.ENTROPY: 1, Of.GUESS_ERROR: 1, Of.MATCH_ERROR: 1, Of.JOINED: 2}
@@ -47,6 +48,14 @@ class Reading:
         if measure.value:  # it has the weights of d, and may refuse them
             self.metric.with_same_weights(measure.value.given)
         return MeasureFormula.of(metric_for(measure, self.metric))
+
+    def has_value(self, node: Node) -> Node | None:
+        """The condition that a node is defined, if it is a measure that may not be."""
+        # The laws that a proof cites show that d has a value on every pair.
+        if node.op not in ("d", "measure") or (self.cites and node.value is None):
+            return None
+        formula = self.formula(node._replace(args=()))
+        return Node(HAS_VALUE, node.args, formula) if formula.undefined_cases(X, Y) else None
 
     def in_base(self, nats: Quotient) -> Quotient:
         """A logarithm in the claim's base."""

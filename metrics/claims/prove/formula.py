@@ -63,6 +63,11 @@ class MeasureFormula:
         """The value for two partitions. Raises ZeroDivisionError in a case that has none."""
         return self._value(chooser.choose(self._conditions(x, y)), x, y)
 
+    def undefined_cases(self, x: Meet, y: Meet) -> list[Conditions]:
+        """The cases in which two partitions would have no value. Some may never arise."""
+        cases = zip(self._conditions(x, y), self.branches, strict=True)
+        return [conditions for conditions, branch in cases if branch.value is None]
+
     def _conditions_at(self, x: Meet, y: Meet) -> list[Conditions]:
         ends = {"x": x, "y": y}
         return [tuple(one.renamed(ends) for one in own) for own, _ in self.branches]
@@ -76,7 +81,10 @@ class MeasureFormula:
 def _read(metric: Metric) -> MeasureFormula:
     branches = tuple(_branches(metric))
     if not agrees_on_tables(metric, branches):
-        raise OutsideProver(f"{metric.name} treats real tables otherwise than a table of unknowns")
+        raise OutsideProver(
+            f"{metric.name} has no value on some table, or treats real tables otherwise than a "
+            "table of unknowns"
+        )
     return MeasureFormula(branches)
 
 

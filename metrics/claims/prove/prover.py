@@ -61,8 +61,8 @@ def prove(
     totals of `Statistics`, but not the cells one by one. A short float in it stands for its
     decimal, and no rounded value may decide a case. Reading cannot notice ``isinstance`` or
     ``type``, so a formula is also compared with what was read on some 40 tables, and a claim's
-    function is run on the small cases. Where a measure has no value, a claim is proved only if it
-    holds whatever the comparisons with that value say.
+    function is run on the small cases. A proof also shows that each measure has a value wherever
+    the claim reaches it, so give one that can divide by zero its ``undefined`` value.
 
     Parameters
     ----------

@@ -130,5 +130,7 @@ def _takes_arithmetic(given: Sequence[Node], conclusion: Node, reading: Reading)
     """Whether a conclusion follows by the cheapest programs, but not by the order alone."""
     claim = Node("implies", (Node("and", tuple(given)), conclusion))
     search = LemmaSearch(claim, Needs.met_by(reading.metric))
-    follows = cannot_fail(claim, reading, lambda case, _: search.is_impossible(case, False))
+    follows = cannot_fail(
+        claim, reading, lambda case, _: search.is_impossible(case, False), needs_values=False
+    )
     return follows and any(lemma.steps for lemma in search.lemmas)
