@@ -12,6 +12,10 @@ from typing import Any
 from partlat.lattice.errors import InputError
 from partlat.metrics.numbers.closed_form import digits_of
 
+# What comparing formulas shows. They are equal only if they always are, and sympy cancels divisors.
+FOR_ALL_SYMBOLS = (
+    "for all values of the symbols, except any that make a divisor 0 or two different values equal"
+)
 _POINTS = 12  # tried in the search for one at which a formula is not 0
 _MOST_CASES = 256  # ways to settle every Max and Min
 

@@ -90,6 +90,22 @@ def test_an_answer_that_depends_on_a_symbol_says_how():
     assert solve(["A2", "A3", "A4(1/2)", "A5"], prove=True).status == "inconsistent"
 
 
+@pytest.mark.parametrize("power", ["1/(q - 1)", "(q - 1)/(q - 1)", "q**(-1/2)", "q**r", "q**-2"])
+def test_a_power_must_have_a_value_whatever_its_symbols_are(power):
+    with pytest.raises(InputError, match="no value for some values of its symbols"):
+        solve(["A3", f"A4({power})", "A2.D"], 3, prove=True)
+
+
+def test_a_divisor_is_not_assumed_to_differ_from_zero():
+    with pytest.raises(InputError, match="needs q − 1 ≠ 0"):
+        solve(["A2", "A3", "A4(q)", "A5((1 - K**(1 - q))/(q - 1))"], 3, prove=True)
+    cancelled = solve(["A2", "A3", "A4", "A5(log(K) * (q - 1)/(q - 1))"], 3, prove=True).proof
+    assert cancelled.status == "open" and "needs q − 1 ≠ 0" in str(cancelled)
+    # These divisors are never 0.
+    assert solve(["A2", "A3", "A4", "A5(log(K) / 2**q)"], 3, prove=True).proof
+    assert solve(["A2", "A3", "A4(q**2/2)", "A5(1 - 1/K**(q**2/2 - 1))"], 3, prove=True).proof
+
+
 def test_the_steps_are_found_however_the_axioms_are_written():
     axioms = [
         "d(x, y) == d(y, x)",

@@ -54,6 +54,7 @@ def test_sizes_that_weights_rule_out():
 def test_a_parameter_stays_a_symbol():
     metric = Measure("tsallis", tsallis)
     assert check(metric, "A3", 3).is_exact and check(metric, "AR", 3)
+    assert "except any that make a divisor 0" in str(check(metric, "A3", 3))  # as q = 1 does
     verdict = check(metric, "A4", 3)
     assert verdict.n == 3 and verdict.gap.free_symbols == {Q} and "q" in str(verdict)
     # Of order 2 it is Mirkin's metric, and it tends to VI as the order goes to 1.

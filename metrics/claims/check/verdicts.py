@@ -29,6 +29,7 @@ from partlat.metrics.numbers.comparison import (
     roughest,
 )
 from partlat.metrics.numbers.quantity import Quantity
+from partlat.metrics.numbers.symbolic import FOR_ALL_SYMBOLS
 from partlat.metrics.results.verdict import Evidence, Side, Verdict
 from partlat.metrics.results.working import (
     EQUALS,
@@ -160,7 +161,7 @@ def passed(
         last = f", {count_text(counts[-1])} of them at n = {n}" if counts[1:] else ""
         lines.append((INDENT, text + last + "." if sum(counts) else "No case is this small."))
     if saw_symbols:
-        lines.append((INDENT, "Each holds for all values of the symbols."))
+        lines.append((INDENT, f"Each holds {FOR_ALL_SYMBOLS}."))
     lines += _assumption(name, assumed_from)
     limit = "The weights belong to these elements, so no others were tried."
     lines.append(
@@ -333,7 +334,7 @@ def _equation(relation: Relation, outcome: int, d: Evaluator) -> Iterator[Line]:
     elif outcome:
         yield (INDENT, f"The left {_OUTCOMES[outcome]}", *gap)
     else:
-        always = " It is so for all values of the symbols." if has_symbols(left) else ""
+        always = f" It is so {FOR_ALL_SYMBOLS}." if has_symbols(left) else ""
         how = ", exactly" if phrase == "exactly" else f" {phrase}"
         yield (INDENT, f"The two are equal{how}.{always}")
 

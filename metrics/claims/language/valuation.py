@@ -28,7 +28,7 @@ from partlat.metrics.claims.language.tree import Named, Node, number
 from partlat.metrics.core.metric import MeasureLike
 from partlat.metrics.core.statistics import statistics_of
 from partlat.metrics.kinds.resolve import as_measure, as_metric
-from partlat.metrics.numbers.comparison import Number, are_equal, as_constant, compare_numbers
+from partlat.metrics.numbers.comparison import Number, as_constant, compare_numbers, has_symbols
 from partlat.metrics.numbers.logsum import log_sum
 from partlat.metrics.numbers.quantity import Quantity
 from partlat.metrics.results.working import Distance, Line, Math, bare, line_text
@@ -301,10 +301,24 @@ class Constants(Valuation):
     def value(self, a: Partition, b: Partition) -> NoReturn:
         self.refuse()
 
+    def constant(self, expression: Expression) -> None:
+        return None  # so that every divisor comes to `require`
+
+    def require(self, entry: Operator, operands: Sequence[Expression]) -> None:
+        """Nothing is assumed of a symbol, so a term must be defined for all its values."""
+        limited = operands[entry.requires.argument] if entry.requires else None
+        if entry.name == "power":
+            k = operands[1].value
+            limited = None if isinstance(k, int | Fraction) and k % 1 == 0 else operands[0]
+        if limited is not None and has_symbols(limited.value):
+            raise InputError(
+                f"{line_text(_written(entry.name, operands))} may have no value for some values of "
+                "its symbols. Put numbers in their place, or one symbol for the whole, as in A4(p)"
+            )
+        super().require(entry, operands)
+
     def decide(self, relation: Relation) -> bool:
-        sides = relation.left.value, relation.right.value
-        outcome = compare_numbers(*sides) if relation.sign.is_order else not are_equal(*sides)
-        return relation.sign.admits(outcome)
+        return relation.sign.admits(compare_numbers(relation.left.value, relation.right.value))
 
 
 def in_nats(expression: Expression) -> bool:

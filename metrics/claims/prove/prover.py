@@ -33,6 +33,7 @@ from partlat.metrics.claims.prove.strategy import find_certificate
 from partlat.metrics.core.metric import MeasureLike, Metric
 from partlat.metrics.kinds.resolve import as_metric
 from partlat.metrics.numbers.comparison import TOLERANCE, Precision, has_symbols, roughest
+from partlat.metrics.numbers.symbolic import FOR_ALL_SYMBOLS
 from partlat.metrics.results.base import working_of
 from partlat.metrics.results.working import INDENT, Line, Math
 
@@ -299,7 +300,7 @@ def _extent(verdict: AxiomVerdict, n: int, metric: Metric, tried: int) -> str:
     if metric.is_weighted:
         return f"It holds for all partitions of the {n} elements that have weights{decided}."
     more = f", and {count_text(tried)} tries at larger n found no counterexample" if tried else ""
-    symbols = " and all values of the symbols" if _is_symbolic(metric) else ""
+    symbols = f" and {FOR_ALL_SYMBOLS}" if _is_symbolic(metric) else ""
     return f"It holds for all n ≤ {n}{symbols}{decided}{more}."
 
 

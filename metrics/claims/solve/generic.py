@@ -157,7 +157,8 @@ class GenericDomain(Domain, ABC):
     # sympy would cancel a term that has no value in some case, so each must be shown to have one.
 
     def visit_quotient(self, node: Node, above: Any, below: Any) -> Any:
-        if not (below.is_nonzero or (below.free_symbols and _has_only_parameters(below))):
+        any_real = {one: sympy.Dummy(real=True) for one in parameters(below)}
+        if not below.xreplace(any_real).is_nonzero:
             raise UnsupportedError("it may divide by zero")
         return above / below
 
@@ -180,7 +181,3 @@ def name_of(x: Generic) -> str:
 def parameters(expression: Any) -> set[Any]:
     """The user's own symbols, which are those that have no assumptions."""
     return {one for one in expression.free_symbols if one.is_real is None}
-
-
-def _has_only_parameters(expression: Any) -> bool:
-    return bool(expression.free_symbols == parameters(expression))

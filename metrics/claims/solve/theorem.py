@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import sympy
 
 from partlat.metrics.claims.axiom import Definition
+from partlat.metrics.claims.language.printer import as_math
 from partlat.metrics.claims.prove.proof import Proof
 from partlat.metrics.claims.prove.prover import prove
 from partlat.metrics.claims.solve.block_formula import CELLS, ENTROPY, LARGEST, BlockFormula, N
@@ -85,6 +86,8 @@ def _log_of(base: float | None) -> Any:
 
 def derive(axioms: Sequence[Definition], base: float | None) -> Theorem:
     """Reduce the axioms to a candidate, and put it back into each. Or raise NoTheoremError."""
+    for axiom in axioms:
+        _refuse_symbolic_divisors(axiom)
     reductions = reductions_of(axioms, _log_of(base))
     candidate, free_scale = _candidate(reductions, axioms, _log_of(base))
     theorem = Theorem(tuple(axioms), base, reductions, candidate, free_scale)
@@ -105,6 +108,17 @@ def derive(axioms: Sequence[Definition], base: float | None) -> Theorem:
     if failures:
         return replace(theorem, failure=min(failures, key=lambda one: one.n))
     return _with_proofs(replace(theorem, identities=tuple(identities)), left)
+
+
+def _refuse_symbolic_divisors(axiom: Definition) -> None:
+    """A traced axiom asks that each doubtful divisor is not 0, and nothing says so of a symbol."""
+    for node in axiom.tree.walk() if axiom.tree else ():
+        if node.value == "!=" and any(one.op == "symbol" for one in node.walk()):
+            raise NoTheoremError(
+                "no certificate",
+                f"{axiom.name} needs {as_math(node).text}, but a symbol may have any value. "
+                "Put a number in its place, or leave out the divisor.",
+            )
 
 
 def _candidate(
