@@ -30,6 +30,8 @@ from partlat.metrics.claims.discover.term_values import TermValues
 from partlat.metrics.claims.language.parser import parse_term
 from partlat.metrics.claims.language.tree import TRUE
 from partlat.metrics.kinds.resolve import as_metric
+from partlat.metrics.numbers.comparison import as_number
+from partlat.metrics.numbers.intervals import are_independent, enclosed
 
 FOUR = ["d(a, b)", "d(b, c)", "d(a, c)", "d(a & c, b)"]
 FIVE_LAWS = {(1, 1, -1, 0), (1, -1, 1, 0), (-1, 1, 1, 0), (-1, -1, 1, 2), (1, 1, 1, -2)}
@@ -98,6 +100,46 @@ def test_sharpness_beside_a_term_that_outgrows_the_rest(smaller):
     assert (len(best), len(loose)) == (2, 1)
     if smaller == "mirkin":
         assert best[1].source.limit == (1, sympy.Rational(1, 2), None)
+
+
+def values_with_noise(*texts, scale=1e-3):
+    """Terms whose floats are wrong in the third digit, as they may be after much cancelling."""
+    terms = tuple(map(parse_term, texts))
+    values = TermValues(Query(as_metric("vi"), None, terms), terms, TRUE)
+    noise = np.random.default_rng(0).normal(scale=scale, size=values.values.shape)
+    values.values = values.values + noise * values.values.any(axis=1, keepdims=True)
+    return values
+
+
+def test_floats_do_not_decide_that_witnesses_are_independent():
+    assert len(values_with_noise("d(a, b)", "d(b, a) / log(3)").spanning([], 2)) == 1
+    assert len(values_with_noise("d(a, b)", "d(b, a) / log(n + 1)", scale=0).spanning([], 2)) == 2
+
+
+def test_floats_do_not_decide_that_a_direction_is_reached():
+    values = values_with_noise("d(a, b)", "d(b, a)")
+    assert not values.reaches([], [Coefficients((1, -1), (False, False), 1)])
+    assert values.reaches([], [Coefficients((2, -1), (False, False), 1)])
+
+
+def test_floats_do_not_decide_that_witnesses_fill_a_plane(monkeypatch):
+    half = values_with_noise("d(a, b) - d(b, top)", "d(a, top)")
+    whole = values_with_noise("d(a, b) - d(b, top)", "d(a, top) - d(b, top)", scale=0)
+    assert whole.fills([], 2)
+    monkeypatch.setattr(f"{TermValues.__module__}.guessed_facets", lambda points: [])
+    monkeypatch.setattr(f"{TermValues.__module__}.propose", lambda a, b, costs: costs)
+    assert not half.fills([], 2)
+
+
+def test_intervals_hold_exact_numbers_and_say_nothing_of_floats():
+    log = sympy.log
+    exact = [sympy.Rational(1, 3), log(3) - 1, log(3) / log(2), 1 / sympy.sqrt(2 + log(5))]
+    for values in (exact, list(map(as_number, exact))):
+        for bounds, value in zip(enclosed(values), exact, strict=True):
+            low, high = (sympy.Rational(float(end)) for end in (bounds.a, bounds.b))
+            assert low < value < high < low + sympy.Rational(1, 10**12)
+    assert not are_independent([enclosed([1, 0]), enclosed([0, 0.5])])
+    assert are_independent([enclosed([0.5, 1, 0]), enclosed([0.5, 1, 1])])
 
 
 @pytest.mark.parametrize("metric", METRICS)

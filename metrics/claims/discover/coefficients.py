@@ -15,6 +15,7 @@ from partlat.metrics.claims.discover.cones import Vector
 from partlat.metrics.claims.language.tree import Node, combined, sum_of
 from partlat.metrics.numbers.closed_form import approximate
 from partlat.metrics.numbers.comparison import Number, logarithm_of, to_sympy
+from partlat.metrics.numbers.intervals import Intervals, enclosed
 
 _LOG_2 = sum_of([(1, Node("log", (sum_of([], 2),)))])
 
@@ -77,6 +78,11 @@ class Coefficients:
     def floats(self) -> Floats:
         """The coefficients, rounded."""
         return np.array(self.vector, dtype=float)
+
+    @property
+    def bounds(self) -> Intervals:
+        """Intervals that hold the coefficients."""
+        return enclosed(k * self.log_2 if log else k for k, log in self._pairs)
 
     @property
     def exact(self) -> tuple[Any, ...]:

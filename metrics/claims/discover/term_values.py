@@ -21,22 +21,25 @@ from partlat.metrics.claims.discover.report import case_line
 from partlat.metrics.claims.language.printer import typed
 from partlat.metrics.claims.language.tree import Node
 from partlat.metrics.claims.language.valuation import UndefinedError
-from partlat.metrics.numbers.comparison import has_symbols
+from partlat.metrics.numbers.comparison import Number, has_symbols
+from partlat.metrics.numbers.intervals import Intervals, are_independent, coordinates, enclosed
+from partlat.metrics.numbers.linear_program import propose
 from partlat.metrics.results.working import line_text
 
 _POINTS, _CASES = 7, 300_000  # the most that are gone through in full
 _NOISE = 1e-12  # what floats leave of an exact 0
 _TIGHT = 1e-9  # how nearly a case must meet a law in floats, to be worked exactly
-_APART = 1e-5  # how far from others' span a direction must be, for floats to vouch for that
+_APART = 1e-5  # how far from others' span a direction must be, to be tried as a new one
 # Where a logarithm of m leads, a family's floats are still about 1/log m from its limit.
 _FAMILY_TIGHT, _FAMILY_APART = 0.05, 0.03
 _MOST_FAILED = 4  # cases, or families, that look right in floats and are not so exactly
 
 
 class Witness(NamedTuple):
-    """A case or a family, with the direction of its terms' values."""
+    """A case or a family, with the direction of its terms' values, and sure bounds on that."""
 
     point: Floats
+    bounds: Intervals
     source: Case | Family
 
 
@@ -44,10 +47,14 @@ def _member(ground: GroundSet, rows: Ints, index: int) -> Callable[[], Case]:
     return partial(case_at, ground, rows[index].tolist())
 
 
+def _witness(values: Sequence[Number], source: Case | Family) -> Witness:
+    floats = np.array(list(map(float, values)))
+    size = float(np.abs(floats).sum()) or 1.0
+    return Witness(floats / size, enclosed(values) / size, source)
+
+
 def _limit_of(family: Family | None) -> Witness | None:
-    if family is None:
-        return None
-    return Witness(directions(np.array([one or 0 for one in family.limit], dtype=float)), family)
+    return family and _witness([one or 0 for one in family.limit], family)
 
 
 def _residuals(points: Floats, spanning: Sequence[Floats]) -> Floats:
@@ -148,7 +155,7 @@ class TermValues:
         while len(found) < most:
             points = [one.point for one in found]
             witness = next(self._meeting(laws, partial(_residuals, spanning=points)), None)
-            if not witness or np.linalg.matrix_rank([*points, witness.point], _TIGHT) == len(found):
+            if not witness or not are_independent([one.bounds for one in (*found, witness)]):
                 break
             found.append(witness)
         return found
@@ -179,13 +186,15 @@ class TermValues:
 
     def reaches(self, met: Sequence[Coefficients], laws: Sequence[Coefficients]) -> bool:
         """Whether a witness meets some of the laws exactly, and not all of them."""
-        return any(self._meeting(met, partial(_slack, laws=laws)))
+        witness = next(self._meeting(met, partial(_slack, laws=laws)), None)
+        return witness is not None and any(0 not in one.bounds @ witness.bounds for one in laws)
 
     def fills(self, laws: Sequence[Coefficients], dimension: int) -> bool:
         """Whether the witnesses that meet all the laws add up to every direction that does."""
-        points = [one.point for one in self.spanning(laws, dimension)]
-        if len(points) < dimension:
+        found = self.spanning(laws, dimension)
+        if len(found) < dimension:
             return False
+        points = [one.point for one in found]
         basis = np.linalg.qr(np.transpose(points))[0]
         while facets := guessed_facets(np.array(points) @ basis):
             outward = -directions(basis @ facets[0][0])
@@ -193,7 +202,15 @@ class TermValues:
             if not witness:
                 return False
             points.append(witness.point)
-        return True
+            found.append(witness)
+        # They do if they add up to 0 with positive factors. Floats propose those past the basis.
+        columns = basis.T @ np.transpose(points)
+        if (extra := propose(columns, -columns.sum(axis=1), np.ones(len(points)))) is None:
+            return False
+        scaled = [one.bounds * (1 + abs(k)) for one, k in zip(found, extra.tolist(), strict=True)]
+        target = -sum(scaled[dimension:], 0 * scaled[0])
+        factors = coordinates([one.bounds for one in found[:dimension]], target)
+        return factors is not None and all(one.a > 0 for one in factors)
 
     def _meeting(
         self, laws: Sequence[Coefficients], novelty: Callable[[Floats], Floats]
@@ -210,7 +227,7 @@ class TermValues:
         statement, failed = Node("and", (self._assuming, *equalities)), 0
         for i in near.tolist():
             if self._query.holds_exactly(statement, case := self.case(rows[i])):
-                yield Witness(points[i], case)
+                yield _witness(list(map(self._query.at(case).number, self._terms)), case)
             elif (failed := failed + 1) == _MOST_FAILED:
                 break
         yield from self._approaching(laws, novelty)
