@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -236,3 +237,25 @@ def test_the_commands_take_own_measures(command, tmp_path):
     own = ("--measure", "own_gap:gap")
     assert command("check", "vi", "gap(a, b) < n", "-n", "3", *own).returncode == 0
     assert "first at n = 3" in command("prove", "gap(a, b) <= 1", *own).stdout
+
+
+@pytest.mark.parametrize(("base", "unit"), [(None, "nats"), (2, "bits")])
+@pytest.mark.parametrize(
+    ("term", "has_unit"),
+    [
+        ("d(a, b) * d(a, b)", False),
+        ("entropy(b) * entropy(b)", False),
+        ("entropy(b) * d(a, b)", False),
+        ("d(a, b)**2", False),
+        ("d(a, b) / entropy(b)", False),
+        ("max(d(a, b)**2, log(2))", False),
+        ("d(a, b) + blocks(b)", False),
+        ("mirkin(a, b)", False),
+        ("max(d(a, b), entropy(a), 1)", True),
+        ("2 * d(a, b) + log(n) + 1", True),
+    ],
+)
+def test_a_side_is_in_nats_only_if_all_its_terms_are(term, has_unit, base, unit):
+    verdict = partlat.check("vi", f"{term} <= d(a, b) / 100", on=("abc", "a|b|c"), base=base)
+    left, right, gap = re.split("right:|gap", str(verdict))
+    assert (unit in left, unit in right, unit in gap) == (has_unit, True, has_unit)

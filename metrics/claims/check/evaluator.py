@@ -23,7 +23,7 @@ from partlat.metrics.claims.language.expressions import Expression, Known, Relat
 from partlat.metrics.claims.language.operators import Operator
 from partlat.metrics.claims.language.signs import UNORDERED
 from partlat.metrics.claims.language.tree import Named, Node
-from partlat.metrics.claims.language.valuation import Valuation
+from partlat.metrics.claims.language.valuation import Valuation, in_nats
 from partlat.metrics.claims.language.walk import metric_for
 from partlat.metrics.core.metric import Metric
 from partlat.metrics.geometry.paths import geodesics
@@ -135,8 +135,9 @@ class Evaluator(Valuation):
         return rounding.as_rounded(super().compute(entry, list(map(self._term, carried)))[0])
 
     def constant(self, expression: Expression) -> Number | None:
-        """The working shows a product in full, unless changing its base would cost exactness."""
-        if self.one.value == 1 or any(map(rounding.is_measured, expression.terms())):
+        """A product is worked in full, except that in another base a plain factor stays exact."""
+        has_unit = in_nats(expression) or any(map(rounding.is_measured, expression.terms()))
+        if self.one.value == 1 or has_unit:
             return None
         return self.number(expression)
 

@@ -19,7 +19,6 @@ from partlat.metrics.claims.language.interpreter import Assignment, SimpleTruth
 from partlat.metrics.claims.language.printer import as_math
 from partlat.metrics.claims.language.signs import UNORDERED
 from partlat.metrics.claims.language.tree import Node
-from partlat.metrics.claims.language.valuation import in_nats
 from partlat.metrics.core.metric import Metric
 from partlat.metrics.numbers.comparison import (
     Number,
@@ -28,7 +27,7 @@ from partlat.metrics.numbers.comparison import (
     precision_of,
     roughest,
 )
-from partlat.metrics.numbers.quantity import Quantity
+from partlat.metrics.numbers.quantity import NATS, Quantity
 from partlat.metrics.numbers.symbolic import FOR_ALL_SYMBOLS
 from partlat.metrics.results.verdict import Evidence, Side, Verdict
 from partlat.metrics.results.working import (
@@ -234,8 +233,8 @@ def worked(
         relation, outcome = shown[-1]
         # The gap must follow the verdict.
         tol = 0.0 if outcome else tolerance(relation.left - relation.right, metric)
-        metric, quantity = replace(metric, tol=tol), _quantities(relation, evaluator)
-        left, right = (_side(one, quantity(one.value)) for one in (relation.left, relation.right))
+        metric = replace(metric, tol=tol)
+        left, right = (_side(one, relation, evaluator) for one in (relation.left, relation.right))
     else:
         lines += _values(list(dict.fromkeys(evaluator.measured))[:_MOST_TERMS], metric)
     lines += [(INDENT, line) for line in _CAVEATS.get(evaluator.precision, ())]
@@ -307,24 +306,36 @@ def _work_claim(
     return shown, lines
 
 
-def _side(side: Expression, shown: Quantity) -> Side:
+def _side(side: Expression, relation: Relation, d: Evaluator) -> Side:
+    shown = _quantities(side, relation, d)(side.value)
     others = (term.measured for term in side.terms() if isinstance(term, Known) and term.measured)
     return Side(side.value, tuple(side.distances()), shown, tuple(others))
 
 
-def _quantities(relation: Relation, d: Evaluator) -> Callable[[Number], Quantity]:
-    """What shows the values of a relation: in the unit of d, unless it has only counts and such."""
-    both = relation.left - relation.right
-    own = [term for _, term in both.parts if term is not d.one]
-    if not own or in_nats(both) or any(isinstance(term, Distance) for term in own):
+def _quantities(side: Expression, relation: Relation, d: Evaluator) -> Callable[[Number], Quantity]:
+    """What shows a side's values: in the unit of d, if all its terms are in that."""
+    if all(term is d.one for _, term in side.parts):  # a plain number is in the other side's unit
+        side = relation.left - relation.right
+    if all(_has_unit(term, d.metric) for _, term in side.parts):
         return d.metric.quantity
     return lambda value: Quantity(value if d.one.value == 1 else value / d.one.value)
 
 
+def _has_unit(term: Distance | Known, metric: Metric) -> bool:
+    """Whether a term is in the unit of d, as counts and products of distances are not."""
+    if isinstance(term, Distance):
+        return True
+    if term.operator and term.operator.keeps_unit:
+        return all(_has_unit(one, metric) for inner in term.inside for _, one in inner.parts)
+    if term.is_logarithm:
+        return metric.unit.natural == NATS
+    return not (term.operator or term.measured)
+
+
 def _equation(relation: Relation, outcome: int, d: Evaluator) -> Iterator[Line]:
-    quantity = _quantities(relation, d)
-    yield from _side_lines("left: ", relation.left, quantity)
-    yield from _side_lines("right: ", relation.right, quantity)
+    for which, side in (("left: ", relation.left), ("right: ", relation.right)):
+        yield from _side_lines(which, side, _quantities(side, relation, d))
+    quantity = _quantities(relation.left - relation.right, relation, d)
     left, right = relation.left.value, relation.right.value
     phrase = precision_of([left, right]).phrase
     gap = (": gap", *equals(quantity(left - right if outcome else 0)))
