@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+import warnings
 
 import pytest
 import random_claims as rc
@@ -201,3 +202,29 @@ def test_text_goes_wherever_a_function_does():
 def test_a_variable_that_looks_like_a_slip_is_pointed_out():
     with pytest.warns(partlat.InputWarning, match="did you mean 'top'"):
         assert not partlat.check("vi", "a <= tpo", n=2)
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "join"),
+    [
+        ("entropy(a | b) >= 0", "entropy(a, given=b)", "entropy((a | b))"),
+        ("entropy(b | (a & c)) <= n", "entropy(b, given=a & c)", "entropy((b | (a & c)))"),
+        ("independent(a, c | b)", "independent(a, c, given=b)", "independent(a, (c | b))"),
+    ],
+)
+def test_a_bar_that_may_mean_given_warns_each_time(text, given, join):
+    for _ in range(2):
+        with pytest.warns(partlat.InputWarning) as caught:
+            tree = parse(text)
+        (message,) = (str(one.message) for one in caught)
+        assert f'"given", write {given}.' in message and message.endswith(join)
+    with warnings.catch_warnings(action="error"):
+        assert join in typed(tree) and parse(typed(tree)) == tree
+
+
+def test_a_bar_warns_in_a_term_and_not_where_it_is_plainly_a_join():
+    with pytest.warns(partlat.InputWarning, match="given=b"):
+        partlat.laws(["entropy(a | b)"])
+    with warnings.catch_warnings(action="error"):
+        parse("entropy(a | b, given=c) <= entropy(c, given=a | b) + mutual_information(a | b, c)")
+        assert partlat.prove(partlat.laws(["entropy((a | b))", "entropy(a)"])[-1].claim).verify()

@@ -29,6 +29,7 @@ class Writer(Protocol):
 
     style: int
     names: Mapping[str, str]  # an author's own, for some variables
+    brackets_joins: bool
 
     def __call__(self, node: Node, least: int = 0) -> str:
         """A node, in brackets unless it binds at least so tightly."""
@@ -120,8 +121,10 @@ def conditional(letter: str = "") -> Write:
     def write(node: Node, writer: Writer) -> str:
         *own, given = node.args
         if writer.style == TYPED or (writer.style == TEXT and not letter):
+            # A join that comes last gets brackets, or its bar would look like that of H(a | b).
+            last = writer(own.pop(), MEET if given == TOP and writer.brackets_joins else 0)
             options = _given_option("given", given, writer)
-            return f"{node.op}({', '.join(map(writer, own))}{options})"
+            return f"{node.op}({', '.join([*map(writer, own), last])}{options})"
         least = MEET if writer.style == TEXT else 0  # beside the bar, a join needs brackets
         inside = "; ".join(writer(one, least) for one in own)
         if given != TOP:

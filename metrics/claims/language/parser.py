@@ -22,6 +22,7 @@ from partlat.metrics.claims.language.operators import (
     Operator,
     operator_of,
 )
+from partlat.metrics.claims.language.printer import typed
 from partlat.metrics.claims.language.scope import Measures, named, own_measures
 from partlat.metrics.claims.language.syntax import ClaimText
 from partlat.metrics.claims.language.tree import (
@@ -64,7 +65,7 @@ def parse(text: str, measures: Measures = None) -> Node:
     >>> parse("a <= b => d(a, b) == entropy(a, given=b)").op
     'implies'
     """
-    tree = _parse(text, STATEMENT, tuple(own_measures(measures).values()))
+    tree = _parse_and_warn(text, STATEMENT, measures)
     for name in (name for name in tree.variables if name[0] in "tTbB" and name[2:].isalpha()):
         for meant in difflib.get_close_matches(name.lower(), ["top", "bottom"], n=1, cutoff=0.66):
             warn(f"{name!r} is a variable, for any partition; did you mean {meant!r}?")
@@ -73,7 +74,7 @@ def parse(text: str, measures: Measures = None) -> Node:
 
 def parse_term(text: str, measures: Measures = None) -> Node:
     """The tree of a number, such as ``d(a, b) / n``."""
-    return _parse(text, NUMBER, tuple(own_measures(measures).values()))
+    return _parse_and_warn(text, NUMBER, measures)
 
 
 def parse_formula(text: str, letters: Mapping[str, Node], example: str) -> Node:
@@ -81,13 +82,20 @@ def parse_formula(text: str, letters: Mapping[str, Node], example: str) -> Node:
     return _FormulaParser(ClaimText(text, example), letters).whole(NUMBER)
 
 
+def _parse_and_warn(text: str, kind: str, measures: Measures) -> Node:
+    tree, doubts = _parse(text, kind, tuple(own_measures(measures).values()))
+    for doubt in doubts:
+        warn(doubt)
+    return tree
+
+
 @lru_cache(maxsize=64)
-def _parse(text: str, kind: str, measures: tuple[Named, ...]) -> Node:
+def _parse(text: str, kind: str, measures: tuple[Named, ...]) -> tuple[Node, list[str]]:
     source, own = ClaimText(text), {one.name: one for one in measures}
     try:
-        return _Parser(source, own, _N).whole(kind)
+        return (parser := _Parser(source, own, _N)).whole(kind), parser.doubts
     except _NIsNumberError:
-        return _Parser(source, own, number("n")).whole(kind)
+        return (parser := _Parser(source, own, number("n"))).whole(kind), parser.doubts
 
 
 class _NIsNumberError(Exception):
@@ -118,6 +126,7 @@ class _Parser:
     def __init__(self, source: ClaimText, measures: Mapping[str, Named], n: Node) -> None:
         self._source, self._measures, self._n = source, measures, n
         self._called: set[str] = set()
+        self.doubts: list[str] = []  # where the text may not say what was meant
 
     def fail(self, where: int | ast.expr | ast.keyword, message: str) -> NoReturn:
         self._source.fail(where, message)
@@ -285,7 +294,20 @@ class _Parser:
         value = measure or entry.value(options, len(args))
         args += [options.get(one, TOP) for one in entry.options if OPTIONS[one] == PARTITION]
         node = Node(entry.name, tuple(args), value)
+        if "given" in entry.options and not options and args[-2].op == "join":
+            self._doubt_bar(part, node)
         return sum_of([(1, node)]) if entry.kind == NUMBER else node
+
+    def _doubt_bar(self, part: ast.Call, node: Node) -> None:
+        """Proofs print H(a | b) for the conditional entropy, and H((a | b)) for that of a join."""
+        (start, end), source = self._source.span(part), self._source
+        if source.text[source.span(part.args[-1])[1] : end].count(")") == 1:
+            *first, join, _ = node.args
+            conditional = typed(node._replace(args=(*first, *join.args)))
+            self.doubts.append(
+                f"in {source.text[start:end]}, the bar is read as the common coarsening. "
+                f'For "given", write {conditional}. For the coarsening, write {typed(node)}'
+            )
 
     def _option(self, part: ast.expr, kind: str, depth: int) -> Any:
         match kind, part:

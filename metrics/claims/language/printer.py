@@ -29,7 +29,8 @@ def as_data(node: Node) -> dict[str, Any]:
     else:
         value = _plain(node.value)
     args = list(map(as_data, node.args))
-    return {"op": node.op, "args": args, "value": value, "text": typed(node)}
+    text = _Printer(TYPED, brackets_joins=False)(node)  # as the explorer's page writes it
+    return {"op": node.op, "args": args, "value": value, "text": text}
 
 
 def _plain(value: Any) -> Any:
@@ -44,6 +45,7 @@ def _plain(value: Any) -> Any:
 class _Printer:
     style: int
     names: Mapping[str, str] = field(default_factory=dict)
+    brackets_joins: bool = True
 
     def __call__(self, node: Node, least: int = 0) -> str:
         text = operator_of(node).write(node, self)
