@@ -125,6 +125,11 @@ class Definition:
             return Node("implies", (condition.tree, self.traced.tree))
         return self.traced.tree if self.traced else None
 
+    @property
+    def lacks_premise(self) -> bool:
+        """Whether its ``tree`` leaves out its premise, and so says more than it does."""
+        return bool(self.premise and self.traced and self.tree == self.traced.tree)
+
     @cached_property
     def measures(self) -> tuple[Node, ...]:
         """Each "d" or "measure" under a name of its own, without its arguments."""

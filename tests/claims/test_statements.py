@@ -9,6 +9,7 @@ import sympy
 import partlat
 from partlat import Axiom, check, entropy, exact
 from partlat.metrics.claims import axioms
+from partlat.metrics.claims.axioms import AXIOMS
 
 
 def test_a_statement_that_decides_by_itself_is_not_called_exact():
@@ -82,3 +83,8 @@ def test_a_new_axiom_is_found_under_any_spelling(monkeypatch):
 def test_the_credit_for_the_chain_rests_on_ar(monkeypatch):
     monkeypatch.setitem(axioms.AXIOMS, "AR", Axiom("AR", lambda d, a, b: d(a, b) <= 1))
     assert not partlat.claims("figure-1-credit", n=4)[0].corrected
+
+
+def test_a_definition_knows_whether_its_tree_has_its_premise():
+    lacking = {name for name in ("A1", "AR", "A4", "monotone") if AXIOMS[name].lacks_premise}
+    assert lacking == {"monotone"}

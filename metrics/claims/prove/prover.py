@@ -169,7 +169,7 @@ class _Attempt:
             if self.tree is None or self.tree == TRUE:
                 raise OutsideProver("the claim says something that its language cannot")
             found = find_certificate(self.tree, self.metric, thorough, lambda: self._seems_true)
-            if found is None and not all(map(_has_its_hypothesis, self.parts)):
+            if found is None and any(part.lacks_premise for part in self.parts):
                 raise OutsideProver("the hypothesis says something that the language cannot")
             if found and not all(agrees_with_tree(self.metric, part) for part in self.parts):
                 raise OutsideProver(
@@ -254,16 +254,11 @@ class _Attempt:
         )
 
 
-def _has_its_hypothesis(part: Definition) -> bool:
-    """Whether an axiom's tree is all of it, and not the stronger statement without its premise."""
-    return not (part.premise and part.traced and part.tree == part.traced.tree)
-
-
 def _statement(parts: Sequence[Definition], tree: Node | None) -> tuple[Line, ...]:
     """What a claim that is known by a name says."""
     lines = [line for part in parts for line in stated(part)]
     if tree and not parts[0].parsed and as_math(tree).text != parts[0].statement:
-        is_whole = all(map(_has_its_hypothesis, parts))
+        is_whole = not any(part.lacks_premise for part in parts)
         given = () if is_whole else ("its hypothesis", Math(" => ", r" \implies "))
         lines.append((INDENT, "Read as: ", *given, as_math(tree)))
     return tuple(lines)

@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 import sympy
 
 from partlat.metrics.claims.axiom import Definition
-from partlat.metrics.claims.language.tree import Node
 from partlat.metrics.claims.language.walk import UnsupportedError
 from partlat.metrics.claims.solve.block_formula import CELLS, ENTROPY, LARGEST, N
 from partlat.metrics.claims.solve.generic import (
@@ -103,15 +102,9 @@ class _Instance(NamedTuple):
     powers: list[Any]
 
 
-def exact_tree(axiom: Definition) -> Node | None:
-    """An axiom's tree, unless that lacks a premise and so says more than the axiom does."""
-    lacks_premise = axiom.premise and axiom.traced and axiom.tree == axiom.traced.tree
-    return None if lacks_premise else axiom.tree
-
-
 def _instances(axiom: Definition, log_base: Any) -> Iterator[_Instance]:
-    tree = exact_tree(axiom)
-    if tree is None or len(names := tree.variables) > _MOST_VARIABLES:
+    tree = axiom.tree
+    if tree is None or axiom.lacks_premise or len(names := tree.variables) > _MOST_VARIABLES:
         return
     for clause in clauses(tree):
         for values in itertools.product((_A, _B, _BOTH, _TOP, _BOTTOM), repeat=len(names)):

@@ -21,7 +21,7 @@ from partlat.metrics.claims.solve.candidate import (
     is_zero,
 )
 from partlat.metrics.claims.solve.generic import parameters
-from partlat.metrics.claims.solve.reductions import Reductions, exact_tree, reductions_of
+from partlat.metrics.claims.solve.reductions import Reductions, reductions_of
 from partlat.metrics.core.measure import Measure
 from partlat.metrics.numbers.comparison import logarithm_of, to_sympy
 from partlat.metrics.numbers.quantity import NATS, Unit
@@ -101,7 +101,7 @@ def derive(axioms: Sequence[Definition], base: float | None) -> Theorem:
             left.append(axiom)
         elif not unmet:
             identities.append((axiom.name, tuple(needed)))
-        elif theorem.status == "unique" and exact_tree(axiom):
+        elif theorem.status == "unique" and not axiom.lacks_premise:
             failures += [_failure(axiom.name, one) for one in unmet]
         else:
             left.append(axiom)
