@@ -12,7 +12,7 @@ from fractions import Fraction
 from partlat.metrics.numbers.closed_form import ClosedForm, Real, approximate
 from partlat.metrics.numbers.comparison import Number, has_symbols, to_sympy
 from partlat.metrics.numbers.logsum import RATIONAL, LogSum, log_sum
-from partlat.metrics.numbers.symbolic import Formula
+from partlat.metrics.numbers.symbolic import formula_text
 
 LONGEST_FORM = 44  # characters; a longer exact form helps no reader, so the decimal stands alone
 _MOST_LEAVES = 30  # a closed form of more numbers would be slow to expand, and hardly ever short
@@ -111,13 +111,6 @@ def exact_text(
     if len(text) > longest:
         return None
     return linear_sum(((c, name) for c, _, name in terms), _OF_VALUES[True]) if latex else text
-
-
-def formula_text(expression: Number, latex: bool) -> str:
-    """A sympy expression that has symbols."""
-    import sympy
-
-    return str(sympy.latex(expression)) if latex else repr(Formula(expression))
 
 
 def _terms(value: Number, base: float | None) -> list[tuple[Fraction, str, str]] | None:

@@ -22,7 +22,8 @@ from partlat.metrics.numbers.comparison import (
     logarithm_of,
     to_sympy,
 )
-from partlat.metrics.numbers.printing import decimal_text, exact_text, formula_text
+from partlat.metrics.numbers.printing import decimal_text, exact_text
+from partlat.metrics.numbers.symbolic import Formula
 
 NATS = "nats"
 _NAMED_BASES: dict[float, str] = {2: "bits", 10: "hartleys"}
@@ -103,7 +104,7 @@ class Quantity:
 
     def _written(self, latex: bool) -> str | None:
         if has_symbols(self.value):
-            return formula_text(self.to_sympy(), latex)
+            return exact_text(Formula(self.to_sympy()), latex=latex)
         return exact_text(self.value, self.unit.base, latex)
 
     def decimal(self, latex: bool = False) -> str:

@@ -121,7 +121,16 @@ class Formula:
         )
 
     def __repr__(self) -> str:
-        return str(self.to_sympy()).replace("**", "^").replace("*", "·").replace("-", "−")
+        return formula_text(self.to_sympy())
+
+
+def formula_text(expression: Any, latex: bool = False) -> str:
+    """A sympy expression as it stands, but with its positive terms first, as a reader expects."""
+    import sympy
+
+    terms = sorted(expression.as_ordered_terms(), key=lambda one: one.could_extract_minus_sign())
+    text = " + ".join(map(sympy.latex if latex else str, terms)).replace("+ -", "- ")
+    return text if latex else text.replace("**", "^").replace("*", "·").replace("-", "−")
 
 
 @lru_cache(maxsize=1 << 12)

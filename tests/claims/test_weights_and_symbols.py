@@ -94,3 +94,10 @@ def test_a_failure_on_sampled_values_says_so_too():
 def test_the_greater_of_two_formulas_does_not_apply():
     shares = weighted("mirkin", sympy.symbols("p q r", positive=True))
     assert not check(shares, "d(a, b) <= max(d(a, b), d(a, top))").applies
+
+
+def test_a_value_and_a_derivation_write_a_formula_alike():
+    shifted = Measure("shifted", lambda t: 1 - 2**Q)
+    assert "= 1 − 2^q" in str(check(shifted, "d(a, a) == 0", 1))
+    solution = partlat.solve(["A2", "A3", "A4(q)", "A5(1 - K**(1 - q))"], 2, prove=True)
+    assert "g(n) = 1 − n^(1 − q)" in str(solution.proof)

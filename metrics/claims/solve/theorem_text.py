@@ -21,6 +21,7 @@ from partlat.metrics.claims.solve.candidate import ANY_SPAN, Condition, M
 from partlat.metrics.claims.solve.generic import K
 from partlat.metrics.claims.solve.reductions import Reduction
 from partlat.metrics.claims.solve.theorem import Theorem
+from partlat.metrics.numbers.symbolic import formula_text
 from partlat.metrics.results.base import working_of
 from partlat.metrics.results.working import EQUALS, INDENT, Line, Math
 
@@ -47,12 +48,7 @@ def _math(text: str) -> Math:
 
 
 def _sympy(expression: Any, bracketed: bool = False) -> Math:
-    # A reader expects the positive terms first.
-    terms = sorted(expression.as_ordered_terms(), key=lambda one: one.could_extract_minus_sign())
-    text, latex = (
-        " + ".join(map(write, terms)).replace("+ -", "- ") for write in (str, sympy.latex)
-    )
-    text = text.replace("**", "^").replace("*", "·").replace("-", "−")
+    text, latex = formula_text(expression), formula_text(expression, latex=True)
     if bracketed and expression.is_Add:
         return Math(f"({text})", rf"\left({latex}\right)")
     return Math(text, latex)
