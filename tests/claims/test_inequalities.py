@@ -189,6 +189,21 @@ def test_a_plain_number_beside_logarithms_is_in_the_base():
     assert solve(premise, 4).distance("a|b|c|d", "abcd").free_symbols
 
 
+@pytest.mark.parametrize(("scale", "expected"), [("A5", 2), ("A5.D", Fraction(3, 4))])
+def test_a_base_does_not_have_the_equations_written_twice(scale, expected):
+    sizes = []
+
+    def symmetry(d, a, b):
+        sizes.append(sum(a.sizes))
+        return d(a, b) == d(b, a)
+
+    axioms = [partlat.Axiom("symmetry", symmetry), scale]
+    solve(axioms, 4)
+    once = sizes.count(4)
+    assert solve(axioms, 4, base=2).distance("abcd", "a|b|c|d") == expected
+    assert once and sizes.count(4) == 2 * once
+
+
 def test_an_axiom_may_name_a_measure():
     twice = partlat.Measure("twice", lambda t: t.ratio(4 * t.disagreements, t.n**2))
     assert solve("2 * d(a, b) == twice(a, b)", 4, measures=[twice]).matches == ("mirkin",)

@@ -226,8 +226,8 @@ class Valuation(Distances):
 
     def worked_out(self, expression: Expression) -> Expression:
         """An expression with no distance in it, which the working will show by its value alone."""
-        value = self.in_own_unit(expression)
-        return self._term(Known(value, lambda: (bare(Quantity(value), True),)))
+        value, is_log = self.in_own_unit(expression), in_nats(expression)
+        return self._term(Known(value, lambda: (bare(Quantity(value), True),), is_logarithm=is_log))
 
     def _term(self, known: Known) -> Expression:
         return Expression(self, ((1, known),))

@@ -22,7 +22,7 @@ from partlat.metrics.claims.language.expressions import (
 )
 from partlat.metrics.claims.language.signs import SIGNS
 from partlat.metrics.claims.language.tree import Node
-from partlat.metrics.claims.language.valuation import NotLinearError, Valuation
+from partlat.metrics.claims.language.valuation import NotLinearError, Valuation, in_nats
 from partlat.metrics.kinds.resolve import as_measure
 from partlat.metrics.numbers.comparison import Number, compare_numbers, logarithm_of
 from partlat.metrics.numbers.linear_program import Row
@@ -62,6 +62,10 @@ def unknowns(n: int) -> Unknowns:
 
 class NotRationalError(InputError):
     """An axiom holds a symbol or a root, which the linear system cannot."""
+
+
+class InNatsError(Exception):
+    """An axiom sets a distance against a logarithm, so the distances follow the base."""
 
 
 class Scope(NamedTuple):
@@ -250,7 +254,11 @@ def _instances(
             for place, demand in enumerate(axiom.demands(d, case)):
                 if demand is False:
                     raise NotLinearError(f"it returned False for {listed(case)}")
-                if isinstance(demand, Relation) and (linear := _linear(demand)):
+                if not isinstance(demand, Relation):
+                    continue
+                if scope.base and not scope.in_nats and in_nats(demand.left - demand.right):
+                    raise InNatsError
+                if linear := _linear(demand):
                     size, row, constant = linear
                     size = max(size, case[0].n)
                     found.append(

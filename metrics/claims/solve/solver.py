@@ -11,6 +11,7 @@ from partlat.metrics.claims.axioms import resolve
 from partlat.metrics.claims.check.evaluator import CachedEvaluator
 from partlat.metrics.claims.language.scope import Measures
 from partlat.metrics.claims.solve.equations import (
+    InNatsError,
     NotRationalError,
     Scope,
     equation_of,
@@ -100,13 +101,10 @@ def solve(
 def _solve_tables(
     parts: Sequence[Definition], n: int, inequalities: bool, base: float | None
 ) -> TableSolution:
-    scope = Scope(n)
-    taken, left_out = instances(parts, scope, inequalities)
-    if base is not None:
-        # Only the equations tell whether the distances are logarithms, and so follow the base.
-        in_nats = any(key != RATIONAL for one in taken for key in one.constant)
-        scope = Scope(n, base, in_nats)
-        taken, left_out = instances(parts, scope, inequalities)
+    try:
+        taken, left_out = instances(parts, scope := Scope(n, base), inequalities)
+    except InNatsError:  # as a rule, at the first case
+        taken, left_out = instances(parts, scope := Scope(n, base, in_nats=True), inequalities)
     system = System(taken, n)
     dimensions: dict[int, int] = {}
     for size in range(1, n + 1):
