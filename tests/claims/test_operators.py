@@ -215,6 +215,14 @@ def test_a_new_operator_is_one_entry(monkeypatch):
     assert {"root", "least", "nested"} <= {one["name"] for one in grammar()["operators"]}
 
 
+def test_the_largest_share_is_read_through_its_meaning():
+    assert partlat.prove("largest_share(a) * blocks(a) >= 1").verify()
+    heavy = partlat.weighted("van_dongen", [1, 2, 5])
+    assert check(heavy, "A2.D") and partlat.prove("A2.D", heavy).verify()
+    law = partlat.laws(["largest_share(a)", "1"])[0]
+    assert law.coefficients == (1, 0) and law.families[0].limit == (0, 1)
+
+
 def test_an_unknown_operator_is_an_error():
     d = CachedEvaluator(as_metric("vi"))
     unknown = number("entropy", Node("complement", (TOP, TOP)), TOP)

@@ -152,9 +152,6 @@ class _Growing(Domain):
     def visit_blocks(self, node: Node, x: Pattern) -> Number:
         return self._table(x, x).shape[0]
 
-    def visit_largest_share(self, node: Node, x: Pattern) -> Number:
-        return self._table(x, x).largest_row / self.visit_n(node)
-
     def visit_n(self, node: Node) -> Number:
         return self._numbers.count(sum(LARGE ** own.bit_count() for own in self._groups))
 

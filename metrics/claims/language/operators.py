@@ -32,6 +32,7 @@ from partlat.metrics.claims.language.tree import (
     number,
     sum_of,
 )
+from partlat.metrics.formulas.registry import measures
 from partlat.metrics.numbers.comparison import logarithm
 
 PARTITION, NUMBER, STATEMENT = "partition", "number", "statement"
@@ -119,6 +120,7 @@ def _mutual_information(node: Node) -> Node:
     return sum_of([(1, Node("entropy", (a, given))), (-1, Node("entropy", (a, meet(b, given))))])
 
 
+_PURITY = Named("purity", measures["purity"])
 _ONE, _TWO = (PARTITION,), (PARTITION, PARTITION)
 add(
     Operator("d", NUMBER, _TWO, example="d(a, b)", options=("metric",), write=notation.distance),
@@ -156,6 +158,7 @@ add(
         NUMBER,
         _ONE,
         example="largest_share(a)",
+        meaning=lambda node: number("measure", node.args[0], Node("top"), value=_PURITY),
         exact=lambda sizes: Fraction(max(sizes), sum(sizes)),
     ),
 )

@@ -127,23 +127,16 @@ class PolynomialDomain(Domain):
     def _in_unit(self, value: Quotient, metric: Metric) -> Quotient:
         return self.reading.in_base(value) if metric.unit.natural == NATS else value
 
-    def _need_no_weights(self, node: Node) -> None:
-        if self.reading.metric.is_weighted:
-            raise OutsideProver(f"it has no facts about {node.op} under weights")
-
     def visit_entropy(self, node: Node, x: Meet, given: Meet) -> Quotient:
         return self.reading.in_base(Quotient(entropy(meet(x, given)) - entropy(given)))
 
     def visit_n(self, node: Node) -> Quotient:
-        self._need_no_weights(node)
+        if self.reading.metric.is_weighted:
+            raise OutsideProver("it has no facts about n under weights")
         return Quotient(N)
 
     def visit_blocks(self, node: Node, x: Meet) -> Quotient:
         return Quotient(unknowns.blocks(x))
-
-    def visit_largest_share(self, node: Node, x: Meet) -> Quotient:
-        self._need_no_weights(node)
-        return Quotient(1 - unknowns.guess_error(x, TOP))
 
     def visit_blockwise(self, node: Node, x: Meet, y: Meet, within: Meet) -> Quotient:
         """The distances within blocks, where the formula is a sum of quantities that add up."""

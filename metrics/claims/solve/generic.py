@@ -134,10 +134,9 @@ class GenericDomain(Domain, ABC):
         return N
 
     def visit_blocks(self, node: Node, x: Generic) -> Any:
-        return self.sizes(x).blocks
+        return getattr(self.sizes(x), node.op)
 
-    def visit_largest_share(self, node: Node, x: Generic) -> Any:
-        return self.sizes(x).largest_share
+    visit_largest_share = visit_blocks
 
     def visit_entropy(self, node: Node, x: Generic, given: Generic) -> Any:
         both = self.visit_meet(node, x, given)
