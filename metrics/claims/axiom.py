@@ -23,7 +23,7 @@ from partlat.metrics.claims.language.parser import parse
 from partlat.metrics.claims.language.scope import Measures, own_measures
 from partlat.metrics.claims.language.signs import SIGNS
 from partlat.metrics.claims.language.tracer import Trace, trace
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.claims.language.valuation import UndefinedError, Valuation
 from partlat.metrics.kinds.resolve import as_measure
 
@@ -96,7 +96,7 @@ class Definition:
     needs: str = ""  # tells a user whose case was outside the scope what would be inside
     longer: tuple[int, ...] = ()  # other numbers of partitions that it takes, as in its witnesses
     is_ours: bool = False  # so its own True and False are exact, and it may have no case yet
-    parsed: Node | None = None  # the tree of a claim that came as text
+    parsed: Tree | None = None  # the tree of a claim that came as text
     is_bare: bool = False  # a function that made no promise to ignore the elements' names
     source: str = ""  # whose it is
     has_free_scale: bool = False  # it says just that d(top, K equal blocks) never falls with K
@@ -117,12 +117,12 @@ class Definition:
         return Trace(self.parsed, True) if self.parsed else trace(self.demands, self.variables)
 
     @property
-    def tree(self) -> Node | None:
+    def tree(self) -> Tree | None:
         """The statement with its premise or, if that has no tree, the stronger one without it."""
         premise: Any = self.premise
         condition = premise and trace(lambda _, case: [premise(*case)], self.variables)
         if self.traced and condition:
-            return Node("implies", (condition.tree, self.traced.tree))
+            return Tree("implies", (condition.tree, self.traced.tree))
         return self.traced.tree if self.traced else None
 
     @property
@@ -131,7 +131,7 @@ class Definition:
         return bool(self.premise and self.traced and self.tree == self.traced.tree)
 
     @cached_property
-    def measures(self) -> tuple[Node, ...]:
+    def measures(self) -> tuple[Tree, ...]:
         """Each "d" or "measure" under a name of its own, without its arguments."""
         nodes = lowered(self.traced.tree).walk() if self.traced else ()
         named = (one for one in nodes if one.op in ("d", "measure") and one.value)

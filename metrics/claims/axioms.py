@@ -22,7 +22,7 @@ from partlat.metrics.claims.language.interpreter import Assignment
 from partlat.metrics.claims.language.parser import is_claim, parse_formula
 from partlat.metrics.claims.language.printer import as_math
 from partlat.metrics.claims.language.scope import Measures, own_measures
-from partlat.metrics.claims.language.tree import Node, number, variable
+from partlat.metrics.claims.language.tree import Tree, number, variable
 from partlat.metrics.claims.language.valuation import Constants, Valuation
 from partlat.metrics.numbers.comparison import Number
 
@@ -170,7 +170,7 @@ AXIOMS["A4.M"] = convex("A4.M", "2")
 _UNIFORM = "a partition whose blocks have one size"
 
 
-def _scale(h: Node, d: Valuation, c: Partition) -> Any:
+def _scale(h: Tree, d: Valuation, c: Partition) -> Any:
     if not d.has_equal_blocks(c):
         return None
     return d(d.top(c), c) == d.worked_out(Assignment(d, ["c"], [c]).value(h))

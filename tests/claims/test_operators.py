@@ -22,7 +22,7 @@ from partlat.metrics.claims.language.interpreter import Assignment
 from partlat.metrics.claims.language.operators import NUMBER, PARTITION, STATEMENT, Operator
 from partlat.metrics.claims.language.parser import parse, parse_term
 from partlat.metrics.claims.language.printer import as_math, typed
-from partlat.metrics.claims.language.tree import TOP, Node, number
+from partlat.metrics.claims.language.tree import TOP, Tree, number
 from partlat.metrics.kinds.resolve import as_metric
 from partlat.metrics.numbers.comparison import square_root
 from partlat.metrics.results.verdict import evidence_of
@@ -197,7 +197,7 @@ def test_a_function_is_traced_into_the_tree_of_its_text():
 
 def test_a_new_operator_is_one_entry(monkeypatch):
     def comparable(node):
-        return Node("or", tuple(Node("order", node.args, sign) for sign in ("<=", ">=")))
+        return Tree("or", tuple(Tree("order", node.args, sign) for sign in ("<=", ">=")))
 
     one, two = (PARTITION,), (PARTITION, PARTITION)
     for entry in (
@@ -225,7 +225,7 @@ def test_the_largest_share_is_read_through_its_meaning():
 
 def test_an_unknown_operator_is_an_error():
     d = CachedEvaluator(as_metric("vi"))
-    unknown = number("entropy", Node("complement", (TOP, TOP)), TOP)
+    unknown = number("entropy", Tree("complement", (TOP, TOP)), TOP)
     arrays = ArrayDomain(LatticeTables(d, letters(2)), {})
     for read in (typed, Assignment(d, (), [partlat.Partition("ab")]).number, arrays.floats):
         with pytest.raises(InputError, match="no operator 'complement'"):

@@ -22,7 +22,7 @@ from partlat.metrics.claims.language.expressions import Expression
 from partlat.metrics.claims.language.interpreter import Assignment
 from partlat.metrics.claims.language.operators import PARTITION, guarded, meaning, operator_of
 from partlat.metrics.claims.language.signs import SIGNS
-from partlat.metrics.claims.language.tree import TOP, Node
+from partlat.metrics.claims.language.tree import TOP, Tree
 from partlat.metrics.claims.language.valuation import UndefinedError
 from partlat.metrics.numbers.comparison import roughest
 
@@ -53,16 +53,16 @@ class ArrayDomain(FloatDomain):
         super().__init__(tables.evaluator.metric, tables.evaluator.metric.tol)
         self._tables, self.variables, self._d = tables, variables, evaluator or tables.evaluator
         self.shape = np.broadcast_shapes((1,), *map(np.shape, variables.values()))
-        self._lookups: dict[Node, list[_TermLookup]] = {}
+        self._lookups: dict[Tree, list[_TermLookup]] = {}
         self._wanted: Any = None  # the cases whose truth matters, as "and" and "or" go on
 
-    def truth(self, statement: Node, wanted: Any = True) -> Any:
+    def truth(self, statement: Tree, wanted: Any = True) -> Any:
         """Whether each case satisfies a statement. It is False in those that are not wanted."""
         self._wanted = wanted = np.broadcast_to(wanted, self.shape)
         with np.errstate(all="ignore"):
             return wanted & self.value(guarded(statement))
 
-    def floats(self, term: Node) -> Floats:
+    def floats(self, term: Tree) -> Floats:
         """A number in each case, in the claim's base, or NaN where it is undefined."""
         with np.errstate(all="ignore"):
             found = np.array(np.broadcast_to(self.value(term).value, self.shape), dtype=float)
@@ -78,7 +78,7 @@ class ArrayDomain(FloatDomain):
             found[unsure] = np.array(exact)[kinds]
         return found
 
-    def distinct(self, terms: Iterable[Node]) -> tuple[Ints, Ints]:
+    def distinct(self, terms: Iterable[Tree]) -> tuple[Ints, Ints]:
         """Group the cases in which some numbers must be equal: each one's group, and one of each.
 
         Both go by the cases' flat indices.
@@ -94,49 +94,49 @@ class ArrayDomain(FloatDomain):
 
     # Partitions.
 
-    def visit_variable(self, node: Node) -> Ints:
+    def visit_variable(self, node: Tree) -> Ints:
         return self.variables[node.value]
 
-    def visit_top(self, node: Node) -> Ints:
+    def visit_top(self, node: Tree) -> Ints:
         return np.array(0)
 
-    def visit_bottom(self, node: Node) -> Ints:
+    def visit_bottom(self, node: Tree) -> Ints:
         return np.array(len(self._tables.members) - 1)
 
-    def visit_meet(self, node: Node, a: Ints, b: Ints) -> Ints:
+    def visit_meet(self, node: Tree, a: Ints, b: Ints) -> Ints:
         return self._tables.meet(a, b)
 
-    def visit_join(self, node: Node, a: Ints, b: Ints) -> Ints:
+    def visit_join(self, node: Tree, a: Ints, b: Ints) -> Ints:
         return self._tables.join(a, b)
 
     # Quantities of partitions, which are looked up.
 
-    def visit_d(self, node: Node, a: Ints, b: Ints) -> Approximation:
+    def visit_d(self, node: Tree, a: Ints, b: Ints) -> Approximation:
         return self._looked_up(node, [(1, (a, b))])
 
     visit_measure = visit_d
 
-    def visit_entropy(self, node: Node, a: Ints, given: Ints) -> Approximation:
+    def visit_entropy(self, node: Tree, a: Ints, given: Ints) -> Approximation:
         if node.args[1] == TOP:
             return self.of_sizes(node, a)
-        return self._looked_up(node, [(1, self.value(Node("meet", node.args))), (-1, given)])
+        return self._looked_up(node, [(1, self.value(Tree("meet", node.args))), (-1, given)])
 
-    def visit_n(self, node: Node) -> Approximation:
+    def visit_n(self, node: Tree) -> Approximation:
         return self.of_sizes(node, self.value(TOP))
 
-    def of_sizes(self, node: Node, partition: Ints) -> Approximation:
+    def of_sizes(self, node: Tree, partition: Ints) -> Approximation:
         return self._looked_up(node, [(1, partition)])
 
-    def _looked_up(self, node: Node, signed: list[tuple[int, Any]]) -> Approximation:
+    def _looked_up(self, node: Tree, signed: list[tuple[int, Any]]) -> Approximation:
         values = self._tables.values(node)
         self._d.precision = roughest(self._d.precision, values.precision)
         self._lookups[node] = own = [_TermLookup(k, values, values.places[at]) for k, at in signed]
         first, *rest = ((k * values.floats)[places] for k, _, places in own)
         return Approximation(sum(rest, first), len(own) * values.error)
 
-    def _lookups_in(self, numbers: Iterable[Node]) -> dict[Node, list[_TermLookup]]:
+    def _lookups_in(self, numbers: Iterable[Tree]) -> dict[Tree, list[_TermLookup]]:
         """The quantities that were looked up for some numbers, which settle their exact values."""
-        found: dict[Node, list[_TermLookup]] = {}
+        found: dict[Tree, list[_TermLookup]] = {}
         for node in numbers:
             if node.op != "sum":
                 self.value(node)
@@ -148,7 +148,7 @@ class ArrayDomain(FloatDomain):
                 found |= self._lookups_in(node.args)
         return found
 
-    def _exactly(self, lookups: Mapping[Node, list[_TermLookup]], row: Iterable[int]) -> Assignment:
+    def _exactly(self, lookups: Mapping[Tree, list[_TermLookup]], row: Iterable[int]) -> Assignment:
         """The exact domain, told the values of the quantities at these places."""
         exact, places = Assignment(self._d, (), self._tables.members[:1]), iter(row)
         for node, own in lookups.items():
@@ -158,7 +158,7 @@ class ArrayDomain(FloatDomain):
 
     # Statements. Only the wanted cases are sure.
 
-    def visit_compare(self, node: Node, left: Approximation, right: Approximation) -> Any:
+    def visit_compare(self, node: Tree, left: Approximation, right: Approximation) -> Any:
         gap, allows = np.asarray(left.value - right.value), SIGNS[node.value].allows
         size = np.abs(gap)
         is_clear = (size > left.error + right.error) & (size < np.inf)
@@ -183,17 +183,17 @@ class ArrayDomain(FloatDomain):
         holds[doubtful] = np.array(truths)[kinds]
         return holds
 
-    def visit_order(self, node: Node, a: Ints, b: Ints) -> Any:
+    def visit_order(self, node: Tree, a: Ints, b: Ints) -> Any:
         masks = self._tables.masks
         return np.asarray(cases.finer(masks[a], masks[b]) if node.value == "<=" else a == b)
 
-    def visit_not(self, node: Node, inner: Any) -> Any:
+    def visit_not(self, node: Tree, inner: Any) -> Any:
         return ~inner
 
-    def visit_iff(self, node: Node, left: Any, right: Any) -> Any:
+    def visit_iff(self, node: Tree, left: Any, right: Any) -> Any:
         return left == right
 
-    def visit_and(self, node: Node, parts: Iterator[Any]) -> Any:
+    def visit_and(self, node: Tree, parts: Iterator[Any]) -> Any:
         wanted = unsettled = self._wanted
         for truth in parts if unsettled.any() else ():
             self._wanted = unsettled = unsettled & (truth if node.op == "and" else ~truth)
@@ -205,7 +205,7 @@ class ArrayDomain(FloatDomain):
     visit_or = visit_and
 
 
-def _rows(lookups: Mapping[Node, list[_TermLookup]], shape: tuple[int, ...], chosen: Any) -> Ints:
+def _rows(lookups: Mapping[Tree, list[_TermLookup]], shape: tuple[int, ...], chosen: Any) -> Ints:
     """For each chosen case, the places of all the terms."""
     terms = (one for own in lookups.values() for one in own)
     columns = [np.broadcast_to(one.places, shape)[chosen] for one in terms]
@@ -229,7 +229,7 @@ def spread(
 
 
 def search_in_bulk(
-    evaluator: CachedEvaluator, axiom: Definition, tree: Node, chunk: Chunk
+    evaluator: CachedEvaluator, axiom: Definition, tree: Tree, chunk: Chunk
 ) -> tuple[int, Case | None]:
     """How many labelled cases a chunk covers, or the first that fails an axiom's tree."""
     if (n := len(chunk.ground)) not in evaluator.lattice_tables:

@@ -25,7 +25,7 @@ from partlat.metrics.claims.language.interpreter import Assignment
 from partlat.metrics.claims.language.operators import lowered
 from partlat.metrics.claims.language.scope import Measures
 from partlat.metrics.claims.language.tracer import looks_inside
-from partlat.metrics.claims.language.tree import FALSE, TRUE, Node
+from partlat.metrics.claims.language.tree import FALSE, TRUE, Tree
 from partlat.metrics.core.metric import MeasureLike, Metric
 from partlat.metrics.kinds.resolve import as_metric
 from partlat.metrics.numbers.comparison import TOLERANCE, Precision, roughest
@@ -150,7 +150,7 @@ def size_within_limits(
     return max(own_sizes) if len(own_sizes) == len(metrics) else size
 
 
-def bulk_tree(axiom: Definition) -> Node | None:
+def bulk_tree(axiom: Definition) -> Tree | None:
     """The tree by which many cases are decided at once, if there is one and that pays.
 
     A function of a triple that branches is run case by case, since its verdict says whether it
@@ -243,7 +243,7 @@ def _search(
     evaluator: CachedEvaluator,
     name: str,
     parts: Sequence[Definition],
-    trees: Sequence[Node | None],
+    trees: Sequence[Tree | None],
     n: int,
     n_jobs: int | None,
 ) -> AxiomVerdict:
@@ -317,7 +317,7 @@ def _failed(
 
 
 def _search_chunk(
-    shared: tuple[CachedEvaluator, Definition, Node | None], chunk: Chunk
+    shared: tuple[CachedEvaluator, Definition, Tree | None], chunk: Chunk
 ) -> _Finding:
     evaluator, axiom, tree = shared[0].sharing(), *shared[1:]
     failure: Case | NotApplicableError | None

@@ -17,7 +17,7 @@ from partlat.metrics.claims.check.floats import ROUNDING, Approximation, FloatDo
 from partlat.metrics.claims.check.grouped_cases import GroupedCases, joined
 from partlat.metrics.claims.language.operators import operator_of
 from partlat.metrics.claims.language.signs import SIGNS
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.core.metric import Metric
 from partlat.metrics.numbers.comparison import TOLERANCE
 
@@ -54,19 +54,19 @@ class CostDomain(FloatDomain):
 
     # Partitions.
 
-    def visit_variable(self, node: Node) -> Any:
+    def visit_variable(self, node: Tree) -> Any:
         return self._variables[node.value]
 
-    def visit_top(self, node: Node) -> Any:
+    def visit_top(self, node: Tree) -> Any:
         return np.ones_like(self._cases.bottom())
 
-    def visit_bottom(self, node: Node) -> Any:
+    def visit_bottom(self, node: Tree) -> Any:
         return self._cases.bottom()
 
-    def visit_meet(self, node: Node, a: Any, b: Any) -> Any:
+    def visit_meet(self, node: Tree, a: Any, b: Any) -> Any:
         return a & b
 
-    def visit_join(self, node: Node, a: Any, b: Any) -> Any:
+    def visit_join(self, node: Tree, a: Any, b: Any) -> Any:
         return joined(a, b)
 
     def _sizes(self, partition: Any) -> Ints:
@@ -78,14 +78,14 @@ class CostDomain(FloatDomain):
     def _estimate(self, values: Any, scale: float) -> Approximation:
         return Approximation(values, ROUNDING * (np.abs(values) + _SMALL * scale))
 
-    def visit_n(self, node: Node) -> Approximation:
+    def visit_n(self, node: Tree) -> Approximation:
         return self._estimate(self._n.astype(float), 1)
 
-    def visit_entropy(self, node: Node, a: Any, given: Any) -> Approximation:
+    def visit_entropy(self, node: Tree, a: Any, given: Any) -> Approximation:
         logs = np.log(self._sizes(given) / self._sizes(a & given))
         return self._estimate((self._counts * logs).sum(axis=1) / self._n / self.log_base, 1)
 
-    def of_sizes(self, node: Node, partition: Any) -> Approximation:
+    def of_sizes(self, node: Tree, partition: Any) -> Approximation:
         entry, sizes, values = operator_of(node), self._sizes(partition), []
         assert entry.exact is not None
         is_first = partition.argmax(axis=-1) == np.arange(sizes.shape[1])
@@ -96,7 +96,7 @@ class CostDomain(FloatDomain):
             values.append(self._memory[key])
         return self._estimate(np.array(values) / (self.log_base if entry.is_logarithm else 1), 1)
 
-    def visit_d(self, node: Node, a: Any, b: Any) -> Approximation:
+    def visit_d(self, node: Tree, a: Any, b: Any) -> Approximation:
         metric = self._d.evaluator_of(node).metric
         sizes = [self._sizes(one) for one in (a, b, a & b)]
         if metric.block_term:
@@ -111,7 +111,7 @@ class CostDomain(FloatDomain):
 
     visit_measure = visit_d
 
-    def _one_by_one(self, name: Node, metric: Metric, a: Any, b: Any, sizes: list[Ints]) -> Floats:
+    def _one_by_one(self, name: Tree, metric: Metric, a: Any, b: Any, sizes: list[Ints]) -> Floats:
         first, second = (np.where(one.any(axis=-1), one.argmax(axis=-1), -1) for one in (a, b))
         if metric.sees_only_table:
             # Tables that this hash confuses can only mislead the search.
@@ -134,11 +134,11 @@ class CostDomain(FloatDomain):
 
     # Statements.
 
-    def visit_order(self, node: Node, a: Any, b: Any) -> Costs:
+    def visit_order(self, node: Tree, a: Any, b: Any) -> Costs:
         wrong = (a & ~b if node.value == "<=" else a ^ b).mean(axis=(1, 2))
         return Costs((wrong + _NEAR) * (wrong > 0), 4 * _NEAR * (wrong == 0))
 
-    def visit_compare(self, node: Node, left: Approximation, right: Approximation) -> Costs:
+    def visit_compare(self, node: Tree, left: Approximation, right: Approximation) -> Costs:
         # As a share of its terms' sizes, so that no unit or constant factor matters.
         size = np.maximum((left.error + right.error) / ROUNDING, math.ulp(0))
         gap = np.broadcast_to(np.divide(left.value - right.value, size), self._n.shape)
@@ -148,22 +148,22 @@ class CostDomain(FloatDomain):
         cost = _NEAR + np.where(outcome == 0, _NEAR, np.abs(gap))
         return Costs(*(np.where(is_unknown, 1, cost * lacks) for lacks in (~holds, holds)))
 
-    def visit_not(self, node: Node, inner: Costs) -> Costs:
+    def visit_not(self, node: Tree, inner: Costs) -> Costs:
         return Costs(inner.false, inner.true)
 
-    def visit_iff(self, node: Node, a: Costs, b: Costs) -> Costs:
+    def visit_iff(self, node: Tree, a: Costs, b: Costs) -> Costs:
         return Costs(
             np.minimum(a.true + b.true, a.false + b.false),
             np.minimum(a.true + b.false, a.false + b.true),
         )
 
-    def visit_and(self, node: Node, parts: Iterator[Costs]) -> Costs:
+    def visit_and(self, node: Tree, parts: Iterator[Costs]) -> Costs:
         true, false = np.zeros(self._n.shape), np.full(self._n.shape, 1e9)
         for part in parts:
             true, false = true + part.true, np.minimum(false, part.false)
         return Costs(true, false)
 
-    def visit_or(self, node: Node, parts: Iterator[Costs]) -> Costs:
+    def visit_or(self, node: Tree, parts: Iterator[Costs]) -> Costs:
         return self.visit_not(node, self.visit_and(node, (self.visit_not(node, p) for p in parts)))
 
 

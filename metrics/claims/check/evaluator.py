@@ -22,7 +22,7 @@ from partlat.metrics.claims.check import rounding
 from partlat.metrics.claims.language.expressions import Expression, Known, Relation
 from partlat.metrics.claims.language.operators import Operator
 from partlat.metrics.claims.language.signs import UNORDERED
-from partlat.metrics.claims.language.tree import Named, Node
+from partlat.metrics.claims.language.tree import Named, Tree
 from partlat.metrics.claims.language.valuation import Valuation, in_nats
 from partlat.metrics.claims.language.walk import metric_for
 from partlat.metrics.core.metric import Metric
@@ -63,7 +63,7 @@ class Evaluator(Valuation):
         self.one = Known(self._log_base if metric.unit.base else 1)
         self._others: dict[tuple[str, Named], Self] = {}
 
-    def evaluator_of(self, quantity: Node) -> Self:
+    def evaluator_of(self, quantity: Tree) -> Self:
         """The one that measures a "d" or a "measure". This metric's weights count in every one."""
         if quantity.value is None:
             return self
@@ -74,7 +74,7 @@ class Evaluator(Valuation):
             )
         return self._others[key]
 
-    def term_under(self, quantity: Node, a: Partition, b: Partition) -> Known:
+    def term_under(self, quantity: Tree, a: Partition, b: Partition) -> Known:
         other = self.evaluator_of(quantity)
         value, is_logarithm = other.value(a, b), other.metric.unit.natural == NATS
         unit = self.in_base(1) if is_logarithm else self.one.value

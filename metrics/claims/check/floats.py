@@ -18,7 +18,7 @@ from partlat.metrics.claims.language.operators import (
     operator_of,
 )
 from partlat.metrics.claims.language.signs import SIGNS
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.claims.language.walk import Domain
 from partlat.metrics.core.metric import Metric
 from partlat.metrics.numbers.comparison import Number
@@ -51,7 +51,7 @@ class FloatDomain(Domain):
         super().__init__()
         self._tol, self.log_base = ROUNDING + 2 * tol, Unit.of(NATS, metric.base).divisor
 
-    def visit_sum(self, node: Node, *terms: Approximation) -> Approximation:
+    def visit_sum(self, node: Tree, *terms: Approximation) -> Approximation:
         factors, constant = node.value
         value = sifting_float(constant)
         error = ROUNDING * abs(value)
@@ -64,7 +64,7 @@ class FloatDomain(Domain):
     def computes(self, entry: Operator) -> bool:
         return _is_computed(entry)
 
-    def apply(self, node: Node, *values: Any) -> Any:
+    def apply(self, node: Tree, *values: Any) -> Any:
         entry = operator_of(node)
         if not self.computes(entry):
             return super().apply(node, *values)
@@ -74,7 +74,7 @@ class FloatDomain(Domain):
             return self._function(entry, *values)
         return functools.reduce(functools.partial(self._function, entry), values)
 
-    def of_sizes(self, node: Node, partition: Any) -> Approximation:
+    def of_sizes(self, node: Tree, partition: Any) -> Approximation:
         """An operator that is a function of a partition's block sizes."""
         raise NotImplementedError
 
@@ -104,7 +104,7 @@ def _is_computed(entry: Operator) -> bool:
     return entry.floats is not None or (PARTITION in entry.takes and entry.exact is not None)
 
 
-def takes_floats(tree: Node) -> bool:
+def takes_floats(tree: Tree) -> bool:
     """Whether every number of a tree can be estimated."""
     return all(
         node.op in ("sum", "d", "measure", "entropy", "n")

@@ -19,7 +19,7 @@ from partlat.metrics.claims.check.floats import ROUNDING, TINY, sifting_float
 from partlat.metrics.claims.check.rounding import margin
 from partlat.metrics.claims.language.expressions import Known
 from partlat.metrics.claims.language.interpreter import Assignment
-from partlat.metrics.claims.language.tree import TOP, Node, variable
+from partlat.metrics.claims.language.tree import TOP, Tree, variable
 from partlat.metrics.numbers.comparison import Precision, precision_of
 from partlat.metrics.parallel.runner import run
 from partlat.metrics.results.working import Distance
@@ -62,7 +62,7 @@ class Tabulated(NamedTuple):
     precision: Precision
 
 
-def _term(shared: tuple[CachedEvaluator, Node], case: Case) -> Distance | Known:
+def _term(shared: tuple[CachedEvaluator, Tree], case: Case) -> Distance | Known:
     evaluator, quantity = shared
     if quantity.op == "d" and not quantity.value:  # by far the most common, so it goes directly
         return Distance(case[0], case[1], evaluator.value(*case))
@@ -76,7 +76,7 @@ class LatticeTables:
     def __init__(self, evaluator: CachedEvaluator, ground: GroundSet) -> None:
         self.evaluator, self.n = evaluator, len(ground)
         self.members, self.masks = cases.all_partitions(ground), cases.all_masks(self.n)
-        self.decided: dict[Node, dict[tuple[int, ...], bool]] = {}  # by the places of its terms
+        self.decided: dict[Tree, dict[tuple[int, ...], bool]] = {}  # by the places of its terms
         self._values: dict[tuple[str, Any], Tabulated] = {}
 
     def meet(self, a: Ints, b: Ints) -> Ints:
@@ -90,7 +90,7 @@ class LatticeTables:
             a = merged[a, point, first[b, point]]
         return a
 
-    def values(self, quantity: Node) -> Tabulated:
+    def values(self, quantity: Tree) -> Tabulated:
         """A measure by the indices of two partitions, or another quantity by that of one."""
         key = quantity.op, quantity.value
         if key not in self._values:
@@ -104,7 +104,7 @@ class LatticeTables:
             self._values[key] = found
         return self._values[key]
 
-    def _pairs(self, quantity: Node) -> tuple[Ints, list[Case]]:
+    def _pairs(self, quantity: Tree) -> tuple[Ints, list[Case]]:
         """The pairs that must be measured, and which of them stands for each pair."""
         if self.evaluator.evaluator_of(quantity).sees_names:
             pairs: list[Case] = list(itertools.product(self.members, repeat=2))
@@ -112,7 +112,7 @@ class LatticeTables:
         indices = cases.indices_of(cases.ordered_tables(self.n)[1]).tolist()
         return _table_numbers(self.n), [(self.members[i], self.members[j]) for i, j in indices]
 
-    def _tabulate(self, quantity: Node, kinds: Ints, examples: list[Case]) -> Tabulated:
+    def _tabulate(self, quantity: Tree, kinds: Ints, examples: list[Case]) -> Tabulated:
         d = self.evaluator
         terms = list(run(_term, (d, quantity), examples, label="measuring", n_jobs=1))
         places, _ = distinct((type(term.value), term.value) for term in terms)

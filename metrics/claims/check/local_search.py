@@ -19,7 +19,7 @@ from partlat.metrics.claims.check.evaluator import CachedEvaluator
 from partlat.metrics.claims.check.floats import takes_floats
 from partlat.metrics.claims.check.grouped_cases import GroupedCases, fresh, moved, near_ends
 from partlat.metrics.claims.language.operators import guarded, lowered
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.core.metric import Metric
 from partlat.metrics.numbers.comparison import Precision, has_symbols
 
@@ -68,7 +68,7 @@ def counterexample(
     return None if found is None else found.case(0), tries
 
 
-def _default_tries(d: CachedEvaluator, tree: Node | None) -> int:
+def _default_tries(d: CachedEvaluator, tree: Tree | None) -> int:
     if tree is None:
         return _TRIES // 10
     nodes = list(tree.walk())
@@ -89,7 +89,7 @@ class _LocalSearch:
     """
 
     def __init__(
-        self, d: CachedEvaluator, axiom: Definition, tree: Node | None, searched: int, seed: int
+        self, d: CachedEvaluator, axiom: Definition, tree: Tree | None, searched: int, seed: int
     ) -> None:
         self._d, self._axiom, self._tree, self._searched = d, axiom, tree, searched
         self._random = np.random.default_rng(seed)

@@ -18,7 +18,7 @@ from partlat.metrics.claims.language.expressions import Expression, Known, Relat
 from partlat.metrics.claims.language.interpreter import Assignment, SimpleTruth
 from partlat.metrics.claims.language.printer import as_math
 from partlat.metrics.claims.language.signs import UNORDERED
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.core.metric import Metric
 from partlat.metrics.numbers.comparison import (
     Number,
@@ -61,7 +61,7 @@ ARROWS = {True: Math("=>", r"{\Rightarrow}"), False: Math("<=", r"{\Leftarrow}")
 class DecidingPart(NamedTuple):
     """A statement that helped to decide a claim, and whether its two sides were worked out."""
 
-    statement: Node
+    statement: Tree
     holds: bool
     has_sides: bool
 
@@ -86,7 +86,7 @@ class AxiomVerdict(Verdict):
     cases: int | None = None
     applies: bool = True
     proved: bool = False
-    _named: tuple[tuple[Node, Partition], ...] = ()
+    _named: tuple[tuple[Tree, Partition], ...] = ()
     _parts: tuple[DecidingPart, ...] = ()
     _under: str = ""
     _assumed_from: int | None = None  # the first size at which names were taken not to matter
@@ -96,7 +96,7 @@ class AxiomVerdict(Verdict):
         return {**own, "proved": self.proved, **super()._data()}
 
 
-def named_terms(verdict: AxiomVerdict) -> dict[Node, Partition]:
+def named_terms(verdict: AxiomVerdict) -> dict[Tree, Partition]:
     """The partitions that a claim speaks of, at the case that was worked: its variables first."""
     return dict(verdict._named)
 
@@ -255,7 +255,7 @@ def worked(
     )
 
 
-def listing(named: dict[Node, Partition]) -> list[Line]:
+def listing(named: dict[Tree, Partition]) -> list[Line]:
     """The variables' values, and then those of the terms that are made of them."""
     lines: list[Line] = []
     for group in ([n for n in named if n.op == "variable"], [n for n in named if n.args]):
@@ -282,7 +282,7 @@ def _work_function(d: Evaluator, axiom: Definition, case: Case) -> tuple[bool, _
 
 
 def _work_claim(
-    d: Evaluator, tree: Node, values: Assignment, holds: bool, reasons: Sequence[SimpleTruth]
+    d: Evaluator, tree: Tree, values: Assignment, holds: bool, reasons: Sequence[SimpleTruth]
 ) -> tuple[_Shown, list[Line]]:
     """The truth and the sides of each part that shows whether a claim holds."""
     outcomes = {id(relation): outcome for relation, outcome in d.decided}

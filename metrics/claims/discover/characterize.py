@@ -14,7 +14,7 @@ from partlat.metrics.claims.discover.report import Discovery, FoundCase, case_li
 from partlat.metrics.claims.language.operators import guarded
 from partlat.metrics.claims.language.printer import as_math, typed
 from partlat.metrics.claims.language.scope import Measures
-from partlat.metrics.claims.language.tree import BOTTOM, TOP, Node, joined_by, negated
+from partlat.metrics.claims.language.tree import BOTTOM, TOP, Tree, joined_by, negated
 from partlat.metrics.claims.prove.proof import Proof
 from partlat.metrics.core.metric import MeasureLike
 from partlat.metrics.kinds.resolve import as_metric
@@ -24,7 +24,7 @@ from partlat.metrics.results.working import INDENT, Line
 _ROUNDS = 8  # of guessing an equivalent, and learning from its counterexample
 _MOST_TRIED = 40  # necessary conditions, or sufficient ones, that are given to the prover
 _MOST_SUFFICIENT = 6
-_ALWAYS = Node("order", (BOTTOM, TOP), "<=")
+_ALWAYS = Tree("order", (BOTTOM, TOP), "<=")
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -144,7 +144,7 @@ def characterize(
     query, total = Query(as_metric(metric, base, tol), measures, (tree,)), guarded(tree)
     conditions = Conditions(query, total)
     equivalent, proof = _equivalent(query, total, conditions)
-    necessary: Sequence[Node] = equivalent or ()
+    necessary: Sequence[Tree] = equivalent or ()
     sufficient = [] if equivalent is None else [equivalent]
     if not proof and conditions.wanted:
         necessary = _necessary(query, total, conditions)
@@ -176,17 +176,17 @@ def characterize(
     )
 
 
-def _conjunction(conditions: Sequence[Node]) -> Node:
+def _conjunction(conditions: Sequence[Tree]) -> Tree:
     return joined_by("and", conditions or [_ALWAYS])
 
 
-def _equivalence(statement: Node, conditions: Sequence[Node]) -> Node:
-    return Node("iff", (statement, _conjunction(conditions))) if conditions else statement
+def _equivalence(statement: Tree, conditions: Sequence[Tree]) -> Tree:
+    return Tree("iff", (statement, _conjunction(conditions))) if conditions else statement
 
 
 def _equivalent(
-    query: Query, statement: Node, conditions: Conditions
-) -> tuple[Sequence[Node] | None, Proof | None]:
+    query: Query, statement: Tree, conditions: Conditions
+) -> tuple[Sequence[Tree] | None, Proof | None]:
     """The shortest conjunction that no counterexample rules out, and what the prover says of it."""
     for _ in range(_ROUNDS):
         implied = conditions.true_of(conditions.wanted)
@@ -204,14 +204,14 @@ def _equivalent(
     return None, None
 
 
-def _necessary(query: Query, statement: Node, conditions: Conditions) -> list[Node]:
+def _necessary(query: Query, statement: Tree, conditions: Conditions) -> list[Tree]:
     """The shortest conjunction that says all that is proved to follow from the statement."""
-    candidates, proved = conditions.true_of(conditions.wanted), list[Node]()
+    candidates, proved = conditions.true_of(conditions.wanted), list[Tree]()
     for _ in range(_MOST_TRIED):
         chosen = conditions.shortest(candidates)
         if (one := next((one for one in chosen if one not in proved), None)) is None:
             return chosen
-        if query.certify(Node("implies", (statement, one))):
+        if query.certify(Tree("implies", (statement, one))):
             proved.append(one)
         else:
             candidates = [
@@ -220,9 +220,9 @@ def _necessary(query: Query, statement: Node, conditions: Conditions) -> list[No
     return conditions.shortest(proved)
 
 
-def _sufficient(query: Query, statement: Node, conditions: Conditions) -> list[Sequence[Node]]:
+def _sufficient(query: Query, statement: Tree, conditions: Conditions) -> list[Sequence[Tree]]:
     """The weakest conjunctions that are proved to imply the statement. Each adds a case."""
-    found: list[Sequence[Node]] = []
+    found: list[Sequence[Tree]] = []
     covered = tried = 0
     for cases in conditions.sufficient():
         if tried == _MOST_TRIED or len(found) == _MOST_SUFFICIENT:
@@ -230,7 +230,7 @@ def _sufficient(query: Query, statement: Node, conditions: Conditions) -> list[S
         if cases & ~covered:
             tried += 1
             guess = conditions.shortest(conditions.true_of(cases))
-            if query.certify(Node("implies", (_conjunction(guess), statement))):
+            if query.certify(Tree("implies", (_conjunction(guess), statement))):
                 found.append(guess)
                 covered |= cases
     return found

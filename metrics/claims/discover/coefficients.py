@@ -12,12 +12,12 @@ import numpy as np
 
 from partlat.lattice.arrays import Floats
 from partlat.metrics.claims.discover.cones import Vector
-from partlat.metrics.claims.language.tree import Node, combined, sum_of
+from partlat.metrics.claims.language.tree import Tree, combined, sum_of
 from partlat.metrics.numbers.closed_form import approximate
 from partlat.metrics.numbers.comparison import Number, logarithm_of, to_sympy
 from partlat.metrics.numbers.intervals import Intervals, enclosed
 
-_LOG_2 = sum_of([(1, Node("log", (sum_of([], 2),)))])
+_LOG_2 = sum_of([(1, Tree("log", (sum_of([], 2),)))])
 
 
 def log_2_in(base: float | None) -> Number:
@@ -105,7 +105,7 @@ class Coefficients:
         places = range(len(self.whole))
         return Coefficients(tuple(int(k == j) for k in places), (False,) * len(places), self.log_2)
 
-    def compared(self, terms: Sequence[Node], sign: str) -> Node:
+    def compared(self, terms: Sequence[Tree], sign: str) -> Tree:
         """The terms with negative coefficients, then a sign, then those with positive ones."""
         scaled = [
             (k, _times_log_2(term) if log else term)
@@ -114,10 +114,10 @@ class Coefficients:
         left, right = (
             combined(*((abs(k), term) for k, term in scaled if k * side > 0)) for side in (-1, 1)
         )
-        return Node("compare", (left, right), sign)
+        return Tree("compare", (left, right), sign)
 
 
-def _times_log_2(term: Node) -> Node:
+def _times_log_2(term: Tree) -> Tree:
     if not term.args:
         return combined((term.value[1], _LOG_2))
-    return sum_of([(1, Node("product", (_LOG_2, term)))])
+    return sum_of([(1, Tree("product", (_LOG_2, term)))])

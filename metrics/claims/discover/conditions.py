@@ -14,7 +14,7 @@ from partlat.metrics.claims.cases import Case
 from partlat.metrics.claims.discover.query import Query, case_at
 from partlat.metrics.claims.discover.relabelling import up_to_relabelling
 from partlat.metrics.claims.language.printer import typed
-from partlat.metrics.claims.language.tree import BOTTOM, TOP, TRUE, Node
+from partlat.metrics.claims.language.tree import BOTTOM, TOP, TRUE, Tree
 from partlat.metrics.parallel.runner import run
 
 _POINTS, _CASES = 7, 10_000  # the most on which every condition is tried
@@ -22,11 +22,11 @@ _NESTED = 3  # variables, up to which terms such as a & (b | c) are tried too
 _MIXED = 20  # characters
 
 
-def _order(x: Node, sign: str, y: Node) -> Node:
-    return Node("order", (x, y), sign)
+def _order(x: Tree, sign: str, y: Tree) -> Tree:
+    return Tree("order", (x, y), sign)
 
 
-def _length(condition: Node) -> int:
+def _length(condition: Tree) -> int:
     """Its characters, with its "and". A term that mixes & and | is hard to read, so counts more."""
     kinds = ({node.op for node in term.walk()} for term in condition.args)
     return len(f"{typed(condition)} and ") + _MIXED * sum({"meet", "join"} <= one for one in kinds)
@@ -38,7 +38,7 @@ class Conditions:
     ``holds`` has the cases of each candidate, shortest first, and ``wanted`` the statement's.
     """
 
-    def __init__(self, query: Query, statement: Node) -> None:
+    def __init__(self, query: Query, statement: Tree) -> None:
         self._query, self._statement = query, statement
         self._sizes, self._batches, self._later = [], [], list[Case]()
         for ground in query.small_grounds(_POINTS, _CASES):
@@ -55,26 +55,26 @@ class Conditions:
         sifted = run(Conditions._cases_of, self, candidates, label="sifting conditions", n_jobs=1)
         self.holds = dict(zip(candidates, sifted, strict=True))
 
-    def _cases_of(self, statement: Node) -> int:
+    def _cases_of(self, statement: Tree) -> int:
         truths = [batch.truth(statement) for batch in self._batches]
         packed = np.packbits(np.concatenate(truths), bitorder="little")
         return int.from_bytes(packed.tobytes(), "little")
 
-    def _always(self, statement: Node) -> bool:
+    def _always(self, statement: Tree) -> bool:
         return bool(np.all(self._batches[-1].truth(statement)))
 
-    def _different(self, terms: Iterable[Node]) -> list[Node]:
+    def _different(self, terms: Iterable[Tree]) -> list[Tree]:
         """The first of each term's spellings."""
-        first: dict[bytes, Node] = {}
+        first: dict[bytes, Tree] = {}
         for term in terms:
             values = np.broadcast_to(self._batches[-1].value(term), self._batches[-1].shape)
             first.setdefault(values.astype(np.int16).tobytes(), term)
         return list(first.values())
 
-    def _candidates(self) -> Iterator[Node]:
-        variables = [Node("variable", (), name) for name in self._query.variables]
+    def _candidates(self) -> Iterator[Tree]:
+        variables = [Tree("variable", (), name) for name in self._query.variables]
         combined = [
-            functools.reduce(lambda x, y, op=op: Node(op, (x, y)), some)  # type: ignore[misc]
+            functools.reduce(lambda x, y, op=op: Tree(op, (x, y)), some)  # type: ignore[misc]
             for count in range(2, len(variables) + 1)
             for some in itertools.combinations(variables, count)
             for op in ("meet", "join")
@@ -82,7 +82,7 @@ class Conditions:
         spoken = (node for node in self._statement.walk() if node.op in ("meet", "join"))
         plain = self._different([*variables, *combined, *spoken, TOP, BOTTOM])
         pairs = itertools.combinations(plain if len(variables) <= _NESTED else (), 2)
-        terms = self._different([*plain, *(Node(op, p) for p in pairs for op in ("meet", "join"))])
+        terms = self._different([*plain, *(Tree(op, p) for p in pairs for op in ("meet", "join"))])
         below = {
             p for p in itertools.product(terms, terms) if self._always(_order(p[0], "<=", p[1]))
         }
@@ -92,7 +92,7 @@ class Conditions:
                 yield from (_order(x, "<=", y), _order(y, "<=", x))
         for (x, y), z in itertools.product(itertools.combinations(plain, 2), plain):
             if not {(x, y), (y, x), (z, x), (z, y)} & below:  # else it says no more than an order
-                yield Node("independent", (x, y, z))
+                yield Tree("independent", (x, y, z))
 
     def add(self, case: Case) -> None:
         """Sift on one more case, of any size."""
@@ -114,21 +114,21 @@ class Conditions:
             place -= len(rows)
         return self._later[place]
 
-    def of_all(self, conditions: Iterable[Node]) -> int:
+    def of_all(self, conditions: Iterable[Tree]) -> int:
         """The cases that satisfy all of some candidates."""
         return functools.reduce(
             operator.and_, map(self.holds.__getitem__, conditions), self.everything
         )
 
-    def true_of(self, cases: int) -> list[Node]:
+    def true_of(self, cases: int) -> list[Tree]:
         """The candidates that all of some cases satisfy."""
         return [one for one, own in self.holds.items() if own & cases == cases]
 
-    def shortest(self, conditions: Sequence[Node]) -> list[Node]:
+    def shortest(self, conditions: Sequence[Tree]) -> list[Tree]:
         """The shortest conjunction of some candidates that says as much as all of them."""
         from scipy.optimize import LinearConstraint, milp
 
-        first: dict[int, Node] = {}
+        first: dict[int, Tree] = {}
         for one in conditions:
             first.setdefault(self.everything & ~self.holds[one], one)
         first.pop(0, None)

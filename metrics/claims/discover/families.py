@@ -35,7 +35,7 @@ from partlat.metrics.claims.discover.growth import (
 from partlat.metrics.claims.discover.query import Query
 from partlat.metrics.claims.discover.report import case_line
 from partlat.metrics.claims.language.signs import SIGNS
-from partlat.metrics.claims.language.tree import Node, sum_of
+from partlat.metrics.claims.language.tree import Tree, sum_of
 from partlat.metrics.claims.language.walk import Domain, metric_for
 from partlat.metrics.core.measure import evaluate
 from partlat.metrics.numbers.comparison import Number
@@ -117,27 +117,27 @@ class _Growing(Domain):
             return nats
         return nats / self._numbers.log(self._numbers.count(1) * Fraction(str(base)))
 
-    def visit_variable(self, node: Node) -> Pattern:
+    def visit_variable(self, node: Tree) -> Pattern:
         return self._named[node.value]
 
-    def visit_top(self, node: Node) -> Pattern:
+    def visit_top(self, node: Tree) -> Pattern:
         return pattern_of([0] * len(self._groups), [POINT] * len(self._groups))
 
-    def visit_bottom(self, node: Node) -> Pattern:
+    def visit_bottom(self, node: Tree) -> Pattern:
         return pattern_of(range(len(self._groups)), self._groups)
 
-    def visit_meet(self, node: Node, x: Pattern, y: Pattern) -> Pattern:
+    def visit_meet(self, node: Tree, x: Pattern, y: Pattern) -> Pattern:
         return common_refinement(x, y)
 
-    def visit_join(self, node: Node, x: Pattern, y: Pattern) -> Pattern:
+    def visit_join(self, node: Tree, x: Pattern, y: Pattern) -> Pattern:
         return common_coarsening(x, y)
 
-    def visit_sum(self, node: Node, *values: Number) -> Number:
+    def visit_sum(self, node: Tree, *values: Number) -> Number:
         factors, constant = node.value
         parts = [factor * value for factor, value in zip(factors, values, strict=True)]
         return self._numbers.total([*parts, Fraction(constant)])
 
-    def visit_measure(self, node: Node, x: Pattern, y: Pattern) -> Number:
+    def visit_measure(self, node: Tree, x: Pattern, y: Pattern) -> Number:
         metric = metric_for(node, self._families.query.metric)
         value = evaluate(metric.key, self._table(x, y))
         if metric.as_distance and metric.direction == "higher":
@@ -146,52 +146,52 @@ class _Growing(Domain):
 
     visit_d = visit_measure
 
-    def visit_entropy(self, node: Node, x: Pattern, given: Pattern) -> Number:
+    def visit_entropy(self, node: Tree, x: Pattern, given: Pattern) -> Number:
         return self._in_base(self._table(x, given).rows_given_columns)
 
-    def visit_blocks(self, node: Node, x: Pattern) -> Number:
+    def visit_blocks(self, node: Tree, x: Pattern) -> Number:
         return self._table(x, x).shape[0]
 
-    def visit_n(self, node: Node) -> Number:
+    def visit_n(self, node: Tree) -> Number:
         return self._numbers.count(sum(LARGE ** own.bit_count() for own in self._groups))
 
-    def visit_log(self, node: Node, value: Number) -> Number:
+    def visit_log(self, node: Tree, value: Number) -> Number:
         return self._in_base(self._numbers.log(value))
 
-    def visit_max(self, node: Node, *values: Number) -> Number:
+    def visit_max(self, node: Tree, *values: Number) -> Number:
         return self._numbers.greatest(values)
 
-    def visit_product(self, node: Node, x: Number, y: Number) -> Number:
+    def visit_product(self, node: Tree, x: Number, y: Number) -> Number:
         return x * y
 
-    def visit_quotient(self, node: Node, x: Number, y: Number) -> Number:
+    def visit_quotient(self, node: Tree, x: Number, y: Number) -> Number:
         if not self._numbers.sign(y):
             raise ZeroDivisionError("division by zero")
         return x / y
 
-    def visit_compare(self, node: Node, left: Number, right: Number) -> bool:
+    def visit_compare(self, node: Tree, left: Number, right: Number) -> bool:
         return SIGNS[node.value].admits(self._numbers.sign(self._numbers.total([left, -right])))
 
-    def visit_order(self, node: Node, x: Pattern, y: Pattern) -> bool:
+    def visit_order(self, node: Tree, x: Pattern, y: Pattern) -> bool:
         return x == (common_refinement(x, y) if node.value == "<=" else y)
 
-    def visit_not(self, node: Node, holds: bool) -> bool:
+    def visit_not(self, node: Tree, holds: bool) -> bool:
         return not holds
 
-    def visit_iff(self, node: Node, left: bool, right: bool) -> bool:
+    def visit_iff(self, node: Tree, left: bool, right: bool) -> bool:
         return left == right
 
-    def visit_and(self, node: Node, values: Iterable[bool]) -> bool:
+    def visit_and(self, node: Tree, values: Iterable[bool]) -> bool:
         return all(values)
 
-    def visit_or(self, node: Node, values: Iterable[bool]) -> bool:
+    def visit_or(self, node: Tree, values: Iterable[bool]) -> bool:
         return any(values)
 
 
 class Families:
     """The simplest families that satisfy a hypothesis, with their terms far out in floats."""
 
-    def __init__(self, query: Query, terms: Sequence[Node], assuming: Node) -> None:
+    def __init__(self, query: Query, terms: Sequence[Tree], assuming: Tree) -> None:
         self.query, self._terms, self._assuming = query, terms, assuming
         self.tables: dict[Any, GrowingTable] = {}
         found: dict[tuple[str, ...], tuple[Floats, Groups, Sequence[Pattern]]] = {}

@@ -11,7 +11,7 @@ from partlat.lattice.errors import plural
 from partlat.metrics.claims.discover.families import Family
 from partlat.metrics.claims.discover.report import Discovery, FoundCase, case_line
 from partlat.metrics.claims.language.printer import as_math
-from partlat.metrics.claims.language.tree import TRUE, Node
+from partlat.metrics.claims.language.tree import TRUE, Tree
 from partlat.metrics.claims.prove.proof import Proof
 from partlat.metrics.numbers.comparison import as_number
 from partlat.metrics.numbers.quantity import Quantity
@@ -67,7 +67,7 @@ class Law(Discovery):
     sharp: bool
     cases: tuple[FoundCase, ...] = field(hash=False)
     families: tuple[Family, ...]
-    _comparison: Node
+    _comparison: Tree
 
     @property
     def status(self) -> Literal["proved", "open"]:
@@ -153,8 +153,8 @@ class Laws(Discovery, Sequence[Law]):
     unreached: tuple[tuple[Any, ...], ...]
     weaker: tuple[Law, ...]
     _laws: tuple[Law, ...]
-    _terms: tuple[Node, ...]
-    _assuming: Node
+    _terms: tuple[Tree, ...]
+    _assuming: Tree
     _values: Floats = field(compare=False)
     _n: int
     _notes: tuple[str, ...]
@@ -216,7 +216,7 @@ class Laws(Discovery, Sequence[Law]):
         }
 
 
-def comparison_of(law: Law) -> Node:
+def comparison_of(law: Law) -> Tree:
     """A law without its hypothesis."""
     return law._comparison
 
@@ -226,6 +226,6 @@ def note_of(law: Law) -> str:
     return law._note
 
 
-def cases_of(found: Laws) -> tuple[tuple[Node, ...], Floats, int]:
+def cases_of(found: Laws) -> tuple[tuple[Tree, ...], Floats, int]:
     """The terms, their values in every case up to some size, and that size."""
     return found._terms, found._values, found._n

@@ -13,7 +13,7 @@ from partlat.metrics.claims.discover.cones import Cone, Vector, directions, gues
 from partlat.metrics.claims.discover.projection import Projection
 from partlat.metrics.claims.discover.query import Query
 from partlat.metrics.claims.discover.term_values import TermValues
-from partlat.metrics.claims.language.tree import TRUE, Node
+from partlat.metrics.claims.language.tree import TRUE, Tree
 from partlat.metrics.claims.prove.cone import provable_cone
 from partlat.metrics.claims.prove.proof import Proof
 from partlat.metrics.numbers.linear_program import propose
@@ -36,7 +36,7 @@ class LawSearch:
     the proved ones allow and no witness attains.
     """
 
-    def __init__(self, query: Query, terms: Sequence[Node], assuming: Node) -> None:
+    def __init__(self, query: Query, terms: Sequence[Tree], assuming: Tree) -> None:
         self.query, self.terms, self.assuming = query, terms, assuming
         self.evidence = TermValues(query, terms, assuming)
         self.equations: dict[Coefficients, Proof] = {}
@@ -58,10 +58,10 @@ class LawSearch:
             self._guess()
             self.unreached = self._unreached()
 
-    def claim(self, law: Coefficients, sign: str) -> Node:
+    def claim(self, law: Coefficients, sign: str) -> Tree:
         """A law, with the hypothesis."""
         comparison = law.compared(self.terms, sign)
-        return comparison if self.assuming == TRUE else Node("implies", (self.assuming, comparison))
+        return comparison if self.assuming == TRUE else Tree("implies", (self.assuming, comparison))
 
     def cone(self, laws: Iterable[Coefficients]) -> Cone:
         """What some laws allow of the kept terms."""

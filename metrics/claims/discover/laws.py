@@ -21,7 +21,7 @@ from partlat.metrics.claims.discover.report import FoundCase
 from partlat.metrics.claims.language.parser import parse_term
 from partlat.metrics.claims.language.printer import as_math, typed
 from partlat.metrics.claims.language.scope import Measures
-from partlat.metrics.claims.language.tree import TRUE, Node, joined_by
+from partlat.metrics.claims.language.tree import TRUE, Tree, joined_by
 from partlat.metrics.claims.prove.proof import Proof
 from partlat.metrics.core.metric import MeasureLike
 from partlat.metrics.kinds.resolve import as_metric
@@ -103,7 +103,7 @@ def laws(
     return _report(search)
 
 
-def _read_term(given: Any, measures: Measures) -> Node:
+def _read_term(given: Any, measures: Measures) -> Tree:
     if not isinstance(given, str | int):
         raise InputError(
             f'a term must be text, such as "d(a, b)", and not {brief(given)}. To use a measure of '

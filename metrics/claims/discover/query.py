@@ -25,7 +25,7 @@ from partlat.metrics.claims.language.operators import lowered
 from partlat.metrics.claims.language.parser import is_claim, parse
 from partlat.metrics.claims.language.printer import typed
 from partlat.metrics.claims.language.scope import Measures
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.claims.language.walk import metric_for
 from partlat.metrics.claims.prove.proof import Proof
 from partlat.metrics.claims.prove.prover import certify, prove
@@ -38,7 +38,7 @@ _FEW_TRIES = 1_000
 _MOST_NAMED = 5  # points, for a function that must be called on every pair
 
 
-def read_statement(name: str, given: Any, measures: Measures) -> Node:
+def read_statement(name: str, given: Any, measures: Measures) -> Tree:
     """The tree of an argument that must be a statement as text."""
     if not isinstance(given, str):
         raise InputError(
@@ -63,15 +63,15 @@ class Query:
 
     metric: Metric
     measures: Measures
-    trees: tuple[Node, ...]
+    trees: tuple[Tree, ...]
 
     @cached_property
     def variables(self) -> tuple[str, ...]:
         """In alphabetical order. With none, a case still needs a partition, for its size."""
-        return Node("and", self.trees).variables or ("top",)
+        return Tree("and", self.trees).variables or ("top",)
 
     @cached_property
-    def _measured(self) -> list[Node]:
+    def _measured(self) -> list[Tree]:
         plain = (one if one.op == "sum" else lowered(one) for one in self.trees)
         return [node for tree in plain for node in tree.walk() if node.op in ("d", "measure")]
 
@@ -132,7 +132,7 @@ class Query:
         return ArrayDomain(tables, dict(zip(self.variables, rows.T, strict=True)))
 
     def satisfying(
-        self, statement: Node, tables: LatticeTables, ground: GroundSet
+        self, statement: Tree, tables: LatticeTables, ground: GroundSet
     ) -> Iterator[tuple[Ints, int]]:
         """Batches of the cases of a statement, and how many labelled cases each batch stands for.
 
@@ -157,7 +157,7 @@ class Query:
         """One case of any size, worked exactly."""
         return Assignment(self.evaluator.sharing(), self.variables, case)
 
-    def holds_exactly(self, statement: Node, case: Case) -> bool:
+    def holds_exactly(self, statement: Tree, case: Case) -> bool:
         """Whether a statement holds of a case, with no rounding in the decision."""
         d = self.evaluator.sharing()
         holds = Assignment(d, self.variables, case).decide(statement)[0]
@@ -167,15 +167,15 @@ class Query:
         """A case as users get it."""
         return dict(zip(self.variables, case, strict=True))
 
-    def parse(self, text: str) -> Node:
+    def parse(self, text: str) -> Tree:
         """The tree of a statement that may name the measures."""
         return parse(text, self.measures)
 
-    def certify(self, claim: Node) -> Proof | None:
+    def certify(self, claim: Tree) -> Proof | None:
         """The proof of a claim, if there is a certificate. No counterexample is sought."""
         return certify(typed(claim), self.metric, measures=self.measures)
 
-    def prove(self, claim: Node) -> Proof:
+    def prove(self, claim: Tree) -> Proof:
         """A proof, a counterexample, or how far the claim was checked."""
         return prove(typed(claim), self.metric, measures=self.measures)
 
@@ -184,7 +184,7 @@ class Query:
         assert proof.verdict is not None
         return self._completed(list(proof.witness or ()), proof.verdict.witness)
 
-    def quick_counterexample(self, claim: Node, searched: int) -> Case | None:
+    def quick_counterexample(self, claim: Tree, searched: int) -> Case | None:
         """One of more than ``searched`` points, if a short search finds it."""
         _, (definition,) = resolve(typed(claim), self.measures)
         case, _ = local_search.counterexample(self.evaluator, definition, searched, _FEW_TRIES, 0)

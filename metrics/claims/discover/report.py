@@ -13,7 +13,7 @@ from partlat.metrics.claims.cases import Case
 from partlat.metrics.claims.discover.query import Query
 from partlat.metrics.claims.language.printer import as_math, typed
 from partlat.metrics.claims.language.scope import Measures
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.claims.prove.document import save_working
 from partlat.metrics.results.base import MetricResult, Result, working_of
 from partlat.metrics.results.working import EQUALS, INDENT, Line
@@ -57,7 +57,7 @@ class FoundCase(dict[str, Partition], Discovery):
     statement: str
 
     @classmethod
-    def of(cls, query: Query, statement: Node, case: Case) -> FoundCase:
+    def of(cls, query: Query, statement: Tree, case: Case) -> FoundCase:
         """A case, as found for a statement."""
         precision = query.evaluator.precision
         found = cls(query.metric, precision, _query=query, statement=typed(statement))
@@ -79,7 +79,7 @@ def query_of(result: Discovery) -> Query:
 
 def case_line(case: Mapping[str, Partition]) -> Line:
     """``a = ab|c, b = ac|b``."""
-    named = ((as_math(Node("variable", (), name)), one) for name, one in case.items())
+    named = ((as_math(Tree("variable", (), name)), one) for name, one in case.items())
     return tuple(piece for name, one in named for piece in (", ", name, EQUALS, one))[1:]
 
 

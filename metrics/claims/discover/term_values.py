@@ -19,7 +19,7 @@ from partlat.metrics.claims.discover.families import ZERO, Families, Family
 from partlat.metrics.claims.discover.query import Query, case_at
 from partlat.metrics.claims.discover.report import case_line
 from partlat.metrics.claims.language.printer import typed
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.claims.language.valuation import UndefinedError
 from partlat.metrics.numbers.comparison import Number, has_symbols
 from partlat.metrics.numbers.intervals import Intervals, are_independent, coordinates, enclosed
@@ -75,7 +75,7 @@ class TermValues:
     ``small_values`` has those of every case up to ``n`` points, without later counterexamples.
     """
 
-    def __init__(self, query: Query, terms: Sequence[Node], assuming: Node) -> None:
+    def __init__(self, query: Query, terms: Sequence[Tree], assuming: Tree) -> None:
         self._query, self._terms, self._assuming = query, terms, assuming
         self.values: Floats = np.zeros((0, len(terms)))
         self._cases: list[Callable[[], Case]] = []  # few are ever looked at
@@ -113,7 +113,7 @@ class TermValues:
         self.values = np.vstack([self.values, values[new]])
         self._cases += map(source, (new - known).tolist())
 
-    def _has_symbols(self, term: Node, case: Case) -> bool:
+    def _has_symbols(self, term: Tree, case: Case) -> bool:
         try:
             return has_symbols(self._query.at(case).number(term))
         except UndefinedError:
@@ -224,7 +224,7 @@ class TermValues:
         near = np.flatnonzero((_slack(points, laws) < _TIGHT) & (novelty(points) > _APART))
         near = near[np.argsort((points[near] == 0).sum(axis=1), kind="stable")]
         equalities = (one.compared(self._terms, "==") for one in laws)
-        statement, failed = Node("and", (self._assuming, *equalities)), 0
+        statement, failed = Tree("and", (self._assuming, *equalities)), 0
         for i in near.tolist():
             if self._query.holds_exactly(statement, case := self.case(rows[i])):
                 yield _witness(list(map(self._query.at(case).number, self._terms)), case)

@@ -13,7 +13,7 @@ from partlat.metrics.claims.language.operators import (
     Operator,
 )
 from partlat.metrics.claims.language.printer import as_data
-from partlat.metrics.claims.language.tree import Node, number, variable
+from partlat.metrics.claims.language.tree import Tree, number, variable
 
 
 def grammar() -> dict[str, Any]:
@@ -40,7 +40,7 @@ def _template(entry: Operator) -> dict[str, Any] | None:
         number("symbol", value=k) if kind == NUMBER else variable(str(k))
         for k, kind in enumerate(kinds)
     )
-    simpler = entry.meaning(Node(entry.name, tuple(args)))
+    simpler = entry.meaning(Tree(entry.name, tuple(args)))
     return _with_arguments(as_data(simpler)) if simpler else None
 
 

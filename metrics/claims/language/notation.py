@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeAlias
 
-from partlat.metrics.claims.language.tree import TOP, Named, Node, terms_of
+from partlat.metrics.claims.language.tree import TOP, Named, Tree, terms_of
 from partlat.metrics.numbers import printing
 from partlat.metrics.results.latex import math_name
 
@@ -31,11 +31,11 @@ class Writer(Protocol):
     names: Mapping[str, str]  # an author's own, for some variables
     brackets_joins: bool
 
-    def __call__(self, node: Node, least: int = 0) -> str:
+    def __call__(self, node: Tree, least: int = 0) -> str:
         """A node, in brackets unless it binds at least so tightly."""
 
 
-Write: TypeAlias = Callable[[Node, Writer], str]
+Write: TypeAlias = Callable[[Tree, Writer], str]
 
 
 def word(text: str, writer: Writer) -> str:
@@ -51,7 +51,7 @@ def _metric_option(metric: Named | None, writer: Writer) -> str:
     return word(", metric=", writer) + _function_name(metric.name, writer) if metric else ""
 
 
-def _given_option(name: str, node: Node, writer: Writer) -> str:
+def _given_option(name: str, node: Tree, writer: Writer) -> str:
     return "" if node == TOP else f", {name}={writer(node)}"
 
 
@@ -63,7 +63,7 @@ class Infix:
     binding: int
     empty: str = ""
 
-    def __call__(self, node: Node, writer: Writer) -> str:
+    def __call__(self, node: Tree, writer: Writer) -> str:
         # A meet within a join gets brackets that it does not need, which spares readers the rule.
         is_lattice = self.binding in (JOIN, MEET)
         inner = CALL if is_lattice else self.binding + 1
@@ -73,7 +73,7 @@ class Infix:
         return self.signs[writer.style].join(parts) or self.empty
 
 
-def name(node: Node, writer: Writer) -> str:
+def name(node: Tree, writer: Writer) -> str:
     """A variable or a symbol. LaTeX sets a number at its end as a subscript."""
     text = str(writer.names.get(node.value, node.value))
     if writer.style != LATEX:
@@ -85,29 +85,29 @@ def name(node: Node, writer: Writer) -> str:
     return (rf"\mathit{{{math_name(letters)}}}" if letters[1:] else math_name(letters)) + primes
 
 
-def keyword(node: Node, writer: Writer) -> str:
+def keyword(node: Tree, writer: Writer) -> str:
     """A word with no arguments, such as top."""
     return node.op if len(node.op) == 1 else word(node.op, writer)
 
 
-def call(node: Node, writer: Writer) -> str:
+def call(node: Tree, writer: Writer) -> str:
     """As in blocks(a). A measure goes by its own name."""
     own = node.value.name if isinstance(node.value, Named) else node.op
     return f"{_function_name(own, writer)}({', '.join(map(writer, node.args))})"
 
 
-def standard_function(node: Node, writer: Writer) -> str:
+def standard_function(node: Tree, writer: Writer) -> str:
     """As in log(x), for which LaTeX has a command."""
     own = "\\" + node.op if writer.style == LATEX else node.op
     return f"{own}({', '.join(map(writer, node.args))})"
 
 
-def absolute(node: Node, writer: Writer) -> str:
+def absolute(node: Tree, writer: Writer) -> str:
     """abs(x), since bars would read as joins, except in LaTeX."""
     return rf"\lvert {writer(node.args[0])} \rvert" if writer.style == LATEX else call(node, writer)
 
 
-def distance(node: Node, writer: Writer) -> str:
+def distance(node: Tree, writer: Writer) -> str:
     """d(a, b), with its metric if that is not the claim's."""
     ends = ", ".join(map(writer, node.args))
     if node.value and writer.style == LATEX:
@@ -118,7 +118,7 @@ def distance(node: Node, writer: Writer) -> str:
 def conditional(letter: str = "") -> Write:
     """A function whose last argument is given. Proofs write it with a letter: H(a | b)."""
 
-    def write(node: Node, writer: Writer) -> str:
+    def write(node: Tree, writer: Writer) -> str:
         *own, given = node.args
         if writer.style == TYPED or (writer.style == TEXT and not letter):
             # A join that comes last gets brackets, or its bar would look like that of H(a | b).
@@ -134,7 +134,7 @@ def conditional(letter: str = "") -> Write:
     return write
 
 
-def blockwise(node: Node, writer: Writer) -> str:
+def blockwise(node: Tree, writer: Writer) -> str:
     """The mean of a distance within blocks, with the power of their shares."""
     a, b, within = map(writer, node.args)
     if writer.style == TYPED:
@@ -147,14 +147,14 @@ def blockwise(node: Node, writer: Writer) -> str:
     return f"{mean}(d({a}, {b}){word(' within ', writer)}{within})"
 
 
-def quotient(node: Node, writer: Writer) -> str:
+def quotient(node: Tree, writer: Writer) -> str:
     """x / y, which LaTeX stacks."""
     if writer.style == LATEX:
         return rf"\frac{{{writer(node.args[0])}}}{{{writer(node.args[1])}}}"
     return Infix((" / ", "/", ""), PRODUCT)(node, writer)
 
 
-def power(node: Node, writer: Writer) -> str:
+def power(node: Tree, writer: Writer) -> str:
     """x**k."""
     base, exponent = node.args
     if writer.style == LATEX:
@@ -162,9 +162,9 @@ def power(node: Node, writer: Writer) -> str:
     return writer(base, CALL) + ("**" if writer.style == TYPED else "^") + writer(exponent, CALL)
 
 
-def total(node: Node, writer: Writer) -> str:
+def total(node: Tree, writer: Writer) -> str:
     """A sum, whose constant comes first if that spares a leading minus."""
-    terms: list[tuple[Any, Node | None]] = [*terms_of(node)]
+    terms: list[tuple[Any, Tree | None]] = [*terms_of(node)]
     if (constant := node.value[1]) or not terms:
         leads = constant > 0 and all(factor < 0 for factor, _ in terms)
         terms.insert(0 if leads else len(terms), (constant, None))
@@ -180,25 +180,25 @@ def total(node: Node, writer: Writer) -> str:
     return text
 
 
-def negation(node: Node, writer: Writer) -> str:
+def negation(node: Tree, writer: Writer) -> str:
     """not (A)."""
     return word("not ", writer) + writer(node.args[0], CALL)
 
 
-def comparison(node: Node, writer: Writer) -> str:
+def comparison(node: Tree, writer: Writer) -> str:
     """Two numbers or two partitions, with the sign that the node holds."""
     sign = _SIGNS[node.value][writer.style] if node.value in _SIGNS else node.value
     return f" {sign} ".join(map(writer, node.args))
 
 
-def between(node: Node, writer: Writer) -> str:
+def between(node: Tree, writer: Writer) -> str:
     """b in between(a, c)."""
     a, b, c = map(writer, node.args)
     within = r"\in" if writer.style == LATEX else "in"
     return f"{b} {within} {word('between', writer)}({a}, {c}{_metric_option(node.value, writer)})"
 
 
-def collinear(node: Node, writer: Writer) -> str:
+def collinear(node: Tree, writer: Writer) -> str:
     """A line, with its kind and its metric."""
     kind, metric = node.value
     options = "" if kind == "any order" else word(f", {kind}=True", writer)

@@ -23,7 +23,7 @@ from partlat.metrics.claims.language import arithmetic, notation
 from partlat.metrics.claims.language.notation import Infix
 from partlat.metrics.claims.language.tree import (
     Named,
-    Node,
+    Tree,
     combined,
     distance,
     joined_by,
@@ -62,7 +62,7 @@ class Operator:
     value: Callable[[Mapping[str, Any], int], Any] = lambda options, _: options.get("metric")
     write: notation.Write = notation.call
     binding: int = notation.CALL
-    meaning: Callable[[Node], Node | None] | None = None  # None from it leaves a node as it is
+    meaning: Callable[[Tree], Tree | None] | None = None  # None from it leaves a node as it is
     exact: Callable[..., Any] | None = None  # of Numbers, or of a partition's block sizes
     floats: Callable[..., Any] | None = None  # of arrays; monotone in each argument by itself
     requires: Requirement | None = None
@@ -87,7 +87,7 @@ def add(*entries: Operator) -> None:
     OPERATORS.update((entry.name, entry) for entry in entries)
 
 
-def operator_of(node: Node) -> Operator:
+def operator_of(node: Tree) -> Operator:
     """A node's entry in the table."""
     try:
         return OPERATORS[node.op]
@@ -115,9 +115,9 @@ add(
 # under another metric than the claim's.
 
 
-def _mutual_information(node: Node) -> Node:
+def _mutual_information(node: Tree) -> Tree:
     a, b, given = node.args
-    return sum_of([(1, Node("entropy", (a, given))), (-1, Node("entropy", (a, meet(b, given))))])
+    return sum_of([(1, Tree("entropy", (a, given))), (-1, Tree("entropy", (a, meet(b, given))))])
 
 
 _PURITY = Named("purity", measures["purity"])
@@ -158,7 +158,7 @@ add(
         NUMBER,
         _ONE,
         example="largest_share(a)",
-        meaning=lambda node: number("measure", node.args[0], Node("top"), value=_PURITY),
+        meaning=lambda node: number("measure", node.args[0], Tree("top"), value=_PURITY),
         exact=lambda sizes: Fraction(max(sizes), sum(sizes)),
     ),
 )
@@ -168,15 +168,15 @@ add(
 # stands only in the formula of an axiom such as A4(q).
 
 
-def _minimum(node: Node) -> Node:
+def _minimum(node: Tree) -> Tree:
     return combined((-1, number("max", *(combined((-1, one)) for one in node.args))))
 
 
-def _absolute(node: Node) -> Node:
+def _absolute(node: Tree) -> Tree:
     return number("max", node.args[0], combined((-1, node.args[0])))
 
 
-def _power(node: Node) -> Node | None:
+def _power(node: Tree) -> Tree | None:
     """A whole power as products, by squaring."""
     base, exponent = node.args
     k = exponent.value[1]
@@ -269,40 +269,40 @@ add(
 # metric as for "d", and that of "collinear" is the kind of line and such a metric.
 
 
-def _order(node: Node) -> Node | None:
+def _order(node: Tree) -> Tree | None:
     _, args, sign = node
     if sign in ("<=", "=="):
         return None
     if sign == "!=":
-        return negated(Node("order", args, "=="))
-    at_most = Node("order", args if "<" in sign else args[::-1], "<=")
-    return at_most if "=" in sign else Node("and", (at_most, Node("order", args, "!=")))
+        return negated(Tree("order", args, "=="))
+    at_most = Tree("order", args if "<" in sign else args[::-1], "<=")
+    return at_most if "=" in sign else Tree("and", (at_most, Tree("order", args, "!=")))
 
 
-def _straight(points: Sequence[Node], metric: Named | None) -> Node:
+def _straight(points: Sequence[Tree], metric: Named | None) -> Tree:
     legs = sum_of((1, distance(a, b, metric)) for a, b in itertools.pairwise(points))
-    return Node("compare", (legs, sum_of([(1, distance(points[0], points[-1], metric))])), "==")
+    return Tree("compare", (legs, sum_of([(1, distance(points[0], points[-1], metric))])), "==")
 
 
-def _straight_turns(loop: Sequence[Node], metric: Named | None) -> Iterator[Node]:
+def _straight_turns(loop: Sequence[Tree], metric: Named | None) -> Iterator[Tree]:
     """No corner at any point of a loop, where neighbours that are equal count once."""
     for start in range(len(loop)):
         before, here, *ahead = (*loop[start:], *loop[: start + 1])
         for k, after in enumerate(ahead):
-            repeats = [Node("order", (here, one), "==") for one in ahead[:k]]
-            ends = [Node("order", (here, one), "!=") for one in (before, after)]
-            turn = Node("between", (before, here, after), metric)
-            yield Node("implies", (Node("and", (*repeats, *ends)), turn))
+            repeats = [Tree("order", (here, one), "==") for one in ahead[:k]]
+            ends = [Tree("order", (here, one), "!=") for one in (before, after)]
+            turn = Tree("between", (before, here, after), metric)
+            yield Tree("implies", (Tree("and", (*repeats, *ends)), turn))
 
 
-def _collinear(node: Node) -> Node:
+def _collinear(node: Tree) -> Tree:
     kind, metric = node.value
     if kind == "ordered":
         return _straight(node.args, metric)
     if kind == "closed":
         return joined_by("and", _straight_turns(node.args, metric))
     orders = itertools.permutations(node.args)
-    return joined_by("or", (Node("collinear", one, ("ordered", metric)) for one in orders))
+    return joined_by("or", (Tree("collinear", one, ("ordered", metric)) for one in orders))
 
 
 def _kind_of_line(options: Mapping[str, Any], count: int) -> tuple[str, Named | None]:
@@ -312,15 +312,15 @@ def _kind_of_line(options: Mapping[str, Any], count: int) -> tuple[str, Named | 
     return kind, options.get("metric")
 
 
-def _independent(node: Node) -> Node:
-    return Node("compare", (number("mutual_information", *node.args), _ZERO), "==")
+def _independent(node: Tree) -> Tree:
+    return Tree("compare", (number("mutual_information", *node.args), _ZERO), "==")
 
 
-def _equal_blocks(node: Node) -> Node:
+def _equal_blocks(node: Tree) -> Tree:
     """Only K equal blocks have the entropy log K."""
     (a,) = node.args
-    sides = number("entropy", a, Node("top")), number("log", number("blocks", a))
-    return Node("compare", sides, "==")
+    sides = number("entropy", a, Tree("top")), number("log", number("blocks", a))
+    return Tree("compare", sides, "==")
 
 
 _SIGNED: dict[str, Any] = {"write": notation.comparison, "binding": notation.COMPARISON}
@@ -374,28 +374,28 @@ add(
         STATEMENT,
         notation.IMPLIES,
         *(" => ", " => ", r" \implies "),
-        meaning=lambda node: Node("or", (negated(node.args[0]), node.args[1])),
+        meaning=lambda node: Tree("or", (negated(node.args[0]), node.args[1])),
     ),
 )
 
 
 @lru_cache(maxsize=1 << 10)
-def meaning(node: Node) -> Node:
+def meaning(node: Tree) -> Tree:
     """What a node says, in simpler operators, or the node itself if there are none."""
     simpler = operator_of(node).meaning
     return (simpler and simpler(node)) or node
 
 
-def lowered(statement: Node) -> Node:
+def lowered(statement: Tree) -> Tree:
     """A statement in only "and", "or", "not", "iff", "compare", and "order" with <= or ==."""
     while (simpler := meaning(statement)) != statement:
         statement = simpler
     if statement.op in ("compare", "order"):
         return statement
-    return Node(statement.op, tuple(map(lowered, statement.args)))
+    return Tree(statement.op, tuple(map(lowered, statement.args)))
 
 
-def guarded(statement: Node) -> Node:
+def guarded(statement: Tree) -> Tree:
     """The same statement, but plainly false wherever it would reach an undefined term.
 
     The conditions come first, so reading it from left to right reaches no such term.
@@ -404,20 +404,20 @@ def guarded(statement: Node) -> Node:
     return joined_by("and", (*conditions, statement)) if conditions else statement
 
 
-def _requirement(node: Node) -> Node | None:
+def _requirement(node: Tree) -> Tree | None:
     needs = operator_of(node).requires
-    return Node("compare", (node.args[needs.argument], _ZERO), needs.sign) if needs else None
+    return Tree("compare", (node.args[needs.argument], _ZERO), needs.sign) if needs else None
 
 
-def where_reached(node: Node, condition_of: Callable[[Node], Node | None]) -> list[Node]:
+def where_reached(node: Tree, condition_of: Callable[[Tree], Tree | None]) -> list[Tree]:
     """The condition of each part that has one, in order, asked only where reading reaches it."""
-    found: list[Node] = []
+    found: list[Tree] = []
     for k, one in enumerate(node.args):
         own = where_reached(one, condition_of)
         if own and k and node.op in ("and", "or", "implies"):
             earlier = node.args[:k]
             reached = joined_by("and", map(negated, earlier) if node.op == "or" else earlier)
-            own = [Node("implies", (reached, joined_by("and", own)))]
+            own = [Tree("implies", (reached, joined_by("and", own)))]
         found += own
     if condition := condition_of(node):
         found.append(condition)

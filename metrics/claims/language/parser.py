@@ -29,7 +29,7 @@ from partlat.metrics.claims.language.tree import (
     BOTTOM,
     TOP,
     Named,
-    Node,
+    Tree,
     combined,
     joined_by,
     negated,
@@ -59,7 +59,7 @@ def is_claim(text: str) -> bool:
     return bool(re.search(r"[()<>=&|≤≥≠]|\s(?:in|between)\s", text))
 
 
-def parse(text: str, measures: Measures = None) -> Node:
+def parse(text: str, measures: Measures = None) -> Tree:
     """The tree of a claim, or an InputError that points at the mistake.
 
     >>> parse("a <= b => d(a, b) == entropy(a, given=b)").op
@@ -72,17 +72,17 @@ def parse(text: str, measures: Measures = None) -> Node:
     return tree
 
 
-def parse_term(text: str, measures: Measures = None) -> Node:
+def parse_term(text: str, measures: Measures = None) -> Tree:
     """The tree of a number, such as ``d(a, b) / n``."""
     return _parse_and_warn(text, NUMBER, measures)
 
 
-def parse_formula(text: str, letters: Mapping[str, Node], example: str) -> Node:
+def parse_formula(text: str, letters: Mapping[str, Tree], example: str) -> Tree:
     """The tree of a number with any powers, in which names are these numbers, or else symbols."""
     return _FormulaParser(ClaimText(text, example), letters).whole(NUMBER)
 
 
-def _parse_and_warn(text: str, kind: str, measures: Measures) -> Node:
+def _parse_and_warn(text: str, kind: str, measures: Measures) -> Tree:
     tree, doubts = _parse(text, kind, tuple(own_measures(measures).values()))
     for doubt in doubts:
         warn(doubt)
@@ -90,7 +90,7 @@ def _parse_and_warn(text: str, kind: str, measures: Measures) -> Node:
 
 
 @lru_cache(maxsize=64)
-def _parse(text: str, kind: str, measures: tuple[Named, ...]) -> tuple[Node, list[str]]:
+def _parse(text: str, kind: str, measures: tuple[Named, ...]) -> tuple[Tree, list[str]]:
     source, own = ClaimText(text), {one.name: one for one in measures}
     try:
         return (parser := _Parser(source, own, _N)).whole(kind), parser.doubts
@@ -102,7 +102,7 @@ class _NIsNumberError(Exception):
     """The name n is a variable like any other, unless the claim needs it to be a number."""
 
 
-def _kind(node: Node) -> str:
+def _kind(node: Tree) -> str:
     return operator_of(node).kind
 
 
@@ -117,13 +117,13 @@ def _looks_like_statement(part: ast.expr) -> bool:
     return not isinstance(part, ast.BinOp | ast.Name | ast.Constant)
 
 
-def _degree(node: Node) -> int:
+def _degree(node: Tree) -> int:
     own = int(node.args[1].value[1]) if node.op == "power" else 1
     return own * max(map(_degree, node.args), default=1)
 
 
 class _Parser:
-    def __init__(self, source: ClaimText, measures: Mapping[str, Named], n: Node) -> None:
+    def __init__(self, source: ClaimText, measures: Mapping[str, Named], n: Tree) -> None:
         self._source, self._measures, self._n = source, measures, n
         self._called: set[str] = set()
         self.doubts: list[str] = []  # where the text may not say what was meant
@@ -131,7 +131,7 @@ class _Parser:
     def fail(self, where: int | ast.expr | ast.keyword, message: str) -> NoReturn:
         self._source.fail(where, message)
 
-    def whole(self, kind: str) -> Node:
+    def whole(self, kind: str) -> Tree:
         expression = self._source.expression()
         calls = (one.func for one in ast.walk(expression) if isinstance(one, ast.Call))
         self._called = {one.id for one in calls if isinstance(one, ast.Name)}
@@ -139,7 +139,7 @@ class _Parser:
         limits.CLAIM_VARIABLES.check(len(tree.variables))
         return tree
 
-    def read(self, part: ast.expr, kind: str | None, depth: int) -> Node:
+    def read(self, part: ast.expr, kind: str | None, depth: int) -> Tree:
         """A part of the claim, which must be of this kind, if one is given."""
         limits.CLAIM_DEPTH.check(depth)
         node = self._node(part, depth + 1)
@@ -149,7 +149,7 @@ class _Parser:
                     self.fail(part, _TOO_LONG)
         return self._of_kind(part, node, kind) if kind else node
 
-    def _of_kind(self, part: ast.expr, node: Node, kind: str) -> Node:
+    def _of_kind(self, part: ast.expr, node: Tree, kind: str) -> Tree:
         if (found := _kind(node)) == kind:
             return node
         if node == _N and kind == NUMBER:
@@ -159,7 +159,7 @@ class _Parser:
             advice = ". Elsewhere n is the number of points, so give the variable another name"
         return self.fail(part, f"this is a {found}, where a {kind} is needed{advice}")
 
-    def _node(self, part: ast.expr, depth: int) -> Node:
+    def _node(self, part: ast.expr, depth: int) -> Tree:
         match part:
             case ast.Name(name):
                 return self._name(part, name)
@@ -169,7 +169,7 @@ class _Parser:
                 return sum_of([], Fraction(self._source.text[slice(*self._source.span(part))]))
             case ast.BinOp(left, ast.BitAnd() | ast.BitOr() as op, right):
                 args = tuple(self.read(one, PARTITION, depth) for one in (left, right))
-                return Node("meet" if isinstance(op, ast.BitAnd) else "join", args)
+                return Tree("meet" if isinstance(op, ast.BitAnd) else "join", args)
             case ast.BinOp(_, ast.Add() | ast.Sub()):
                 return self._sum(part, depth)
             case ast.BinOp(left, ast.Mult() | ast.Div() | ast.Pow() as op, right):
@@ -198,12 +198,12 @@ class _Parser:
         listed = ", ".join(_functions())
         return self.fail(part, f"a claim takes variables, numbers, measures, and {listed}")
 
-    def _name(self, part: ast.expr, name: str) -> Node:
+    def _name(self, part: ast.expr, name: str) -> Tree:
         if name in self._called:
             self.fail(part, f"{name} is a function in this claim; give the variable another name")
         return {"top": TOP, "bottom": BOTTOM, "n": self._n}.get(name) or variable(name)
 
-    def _sum(self, part: ast.expr, depth: int) -> Node:
+    def _sum(self, part: ast.expr, depth: int) -> Tree:
         terms = []
         while isinstance(part, ast.BinOp) and isinstance(part.op, ast.Add | ast.Sub):
             terms.append((-1 if isinstance(part.op, ast.Sub) else 1, part.right))
@@ -211,14 +211,14 @@ class _Parser:
         terms.append((1, part))
         return combined(*((sign, self.read(one, NUMBER, depth)) for sign, one in terms[::-1]))
 
-    def _quotient(self, part: ast.BinOp, top: Node, bottom: Node) -> Node:
+    def _quotient(self, part: ast.BinOp, top: Tree, bottom: Tree) -> Tree:
         if bottom.args:
             return number("quotient", top, bottom)
         if not bottom.value[1]:
             self.fail(part.right, "this divides by zero")
         return combined((1 / Fraction(bottom.value[1]), top))
 
-    def _power(self, part: ast.BinOp, base: Node, exponent: Node) -> Node:
+    def _power(self, part: ast.BinOp, base: Tree, exponent: Tree) -> Tree:
         if exponent.args or exponent.value[1] % 1:
             self.fail(
                 part.right,
@@ -237,7 +237,7 @@ class _Parser:
             raised = sum_of([], constant**k)
         return self._quotient(part, sum_of([], 1), raised) if exponent.value[1] < 0 else raised
 
-    def _arrows(self, values: list[ast.expr], depth: int) -> Node:
+    def _arrows(self, values: list[ast.expr], depth: int) -> Tree:
         """Statements that Python saw joined by `or`, split at the loosest arrow among them."""
         spans, arrows = list(map(self._source.span, values)), self._source.arrows
         gaps = [range(before[1], after[0]) for before, after in itertools.pairwise(spans)]
@@ -248,10 +248,10 @@ class _Parser:
             for k, at in found:
                 if op == "implies" and not any(map(_looks_like_statement, values)):
                     self.fail(at, '=> means "implies"; write >= for "at least"')
-                return Node(op, (self._arrows(values[:k], depth), self._arrows(values[k:], depth)))
+                return Tree(op, (self._arrows(values[:k], depth), self._arrows(values[k:], depth)))
         return joined_by("or", [self.read(one, STATEMENT, depth) for one in values])
 
-    def _comparison(self, left: ast.expr, op: ast.cmpop, right: ast.expr, depth: int) -> Node:
+    def _comparison(self, left: ast.expr, op: ast.cmpop, right: ast.expr, depth: int) -> Tree:
         if isinstance(op, ast.In | ast.NotIn):
             node = self._between(left, right, depth)
             return node if isinstance(op, ast.In) else negated(node)
@@ -265,9 +265,9 @@ class _Parser:
         if first == _N and _kind(second) == NUMBER:
             raise _NIsNumberError
         args = (first, self._of_kind(right, second, _kind(first)))
-        return Node("compare" if _kind(first) == NUMBER else "order", args, _SIGNS[type(op)])
+        return Tree("compare" if _kind(first) == NUMBER else "order", args, _SIGNS[type(op)])
 
-    def _between(self, middle: ast.expr, ends: ast.expr, depth: int) -> Node:
+    def _between(self, middle: ast.expr, ends: ast.expr, depth: int) -> Tree:
         match ends:
             case ast.Call(ast.Name(name)) if (
                 node := self._call(ends, name, depth)
@@ -276,7 +276,7 @@ class _Parser:
                 return node._replace(args=(a, self.read(middle, PARTITION, depth), c))
         return self.fail(ends, "`in` is used with between, as in b in between(a, c)")
 
-    def _call(self, part: ast.Call, name: str, depth: int) -> Node:
+    def _call(self, part: ast.Call, name: str, depth: int) -> Tree:
         entry = _functions().get(name) or OPERATORS["measure"]
         example = entry.example or f"{name}(a, b)"
         measure = None if entry.example else self._measure(part.func, name, _functions())
@@ -293,12 +293,12 @@ class _Parser:
             options[one.arg] = self._option(one.value, OPTIONS[one.arg], depth)
         value = measure or entry.value(options, len(args))
         args += [options.get(one, TOP) for one in entry.options if OPTIONS[one] == PARTITION]
-        node = Node(entry.name, tuple(args), value)
+        node = Tree(entry.name, tuple(args), value)
         if "given" in entry.options and not options and args[-2].op == "join":
             self._doubt_bar(part, node)
         return sum_of([(1, node)]) if entry.kind == NUMBER else node
 
-    def _doubt_bar(self, part: ast.Call, node: Node) -> None:
+    def _doubt_bar(self, part: ast.Call, node: Tree) -> None:
         """Proofs print H(a | b) for the conditional entropy, and H((a | b)) for that of a join."""
         (start, end), source = self._source.span(part), self._source
         if source.text[source.span(part.args[-1])[1] : end].count(")") == 1:
@@ -351,23 +351,23 @@ class _Parser:
             return self.fail(part, f"{str(error).rstrip('.')} (pass your own in `measures`)")
 
 
-def _product(x: Node, y: Node) -> Node:
+def _product(x: Tree, y: Tree) -> Tree:
     if x.args and y.args:
         return number("product", x, y)
     return combined((x.value[1], y) if y.args else (y.value[1], x))
 
 
 class _FormulaParser(_Parser):
-    def __init__(self, source: ClaimText, letters: Mapping[str, Node]) -> None:
+    def __init__(self, source: ClaimText, letters: Mapping[str, Tree]) -> None:
         super().__init__(source, {}, _N)
         self._letters = letters
 
-    def _name(self, part: ast.expr, name: str) -> Node:
+    def _name(self, part: ast.expr, name: str) -> Tree:
         if name == "n":
             self.fail(part, "this formula cannot depend on n; for a symbol, take another letter")
         return self._letters.get(name) or number("symbol", value=name)
 
-    def _power(self, part: ast.BinOp, base: Node, exponent: Node) -> Node:
+    def _power(self, part: ast.BinOp, base: Tree, exponent: Tree) -> Tree:
         if exponent.args or exponent.value[1] % 1:
             return number("power", base, exponent)
         return super()._power(part, base, exponent)

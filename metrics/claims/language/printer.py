@@ -8,21 +8,21 @@ from typing import Any
 
 from partlat.metrics.claims.language.notation import CALL, LATEX, PRODUCT, SUM, TEXT, TYPED
 from partlat.metrics.claims.language.operators import operator_of
-from partlat.metrics.claims.language.tree import Named, Node
+from partlat.metrics.claims.language.tree import Named, Tree
 from partlat.metrics.results.working import Math
 
 
-def typed(node: Node) -> str:
+def typed(node: Tree) -> str:
     """The text that ``parse`` reads as this tree."""
     return _Printer(TYPED)(node)
 
 
-def as_math(node: Node, names: Mapping[str, str] | None = None) -> Math:
+def as_math(node: Tree, names: Mapping[str, str] | None = None) -> Math:
     """The tree as a proof shows it, with H for entropy, and any other ``names`` for variables."""
     return Math(*(_Printer(style, names or {})(node) for style in (TEXT, LATEX)))
 
 
-def as_data(node: Node) -> dict[str, Any]:
+def as_data(node: Tree) -> dict[str, Any]:
     """The tree as JSON can hold it, with each node's text. Fractions are text too."""
     if node.op == "sum":
         value: Any = {"factors": list(map(str, node.value[0])), "constant": str(node.value[1])}
@@ -47,12 +47,12 @@ class _Printer:
     names: Mapping[str, str] = field(default_factory=dict)
     brackets_joins: bool = True
 
-    def __call__(self, node: Node, least: int = 0) -> str:
+    def __call__(self, node: Tree, least: int = 0) -> str:
         text = operator_of(node).write(node, self)
         return text if _binding(node) >= least else f"({text})"
 
 
-def _binding(node: Node) -> int:
+def _binding(node: Tree) -> int:
     """How tightly a node binds as it is written. A sum of one term has no + in it."""
     if node.op != "sum":
         return operator_of(node).binding

@@ -19,7 +19,7 @@ from partlat.metrics.claims.language.tree import (
     TOP,
     TRUE,
     Named,
-    Node,
+    Tree,
     joined_by,
     negated,
     sum_of,
@@ -39,7 +39,7 @@ _Demands: TypeAlias = Callable[[Valuation, Any], Iterable[Relation | bool]]
 class Trace(NamedTuple):
     """A function's tree, and whether the function always takes one path."""
 
-    tree: Node
+    tree: Tree
     is_straight: bool
 
 
@@ -52,15 +52,15 @@ def _order(sign: str) -> Callable[[Any, Any], Any]:
         tracer = self._tracer
         a, b = tracer.term(self), tracer.term(other)
         if sign == "==" and a.op == "meet" and a.args[0] == b:
-            return tracer.branch(Node("order", a.args, "<="))
-        return tracer.branch(Node("order", (a, b), sign))
+            return tracer.branch(Tree("order", a.args, "<="))
+        return tracer.branch(Tree("order", (a, b), sign))
 
     return compare
 
 
 def _operation(op: str) -> Callable[[Any, Any], Any]:
     def combine(self: _StandIn, other: Any) -> _StandIn:
-        node = Node(op, (self._node, self._tracer.term(other)))
+        node = Tree(op, (self._node, self._tracer.term(other)))
         if sum(not one.args for one in node.walk()) > _MOST_SIZE:
             self._tracer.refuse()
         return _StandIn(self._tracer, node)
@@ -71,7 +71,7 @@ def _operation(op: str) -> Callable[[Any, Any], Any]:
 class _StandIn:
     """Any partition. It can be combined, compared and measured, and nothing else."""
 
-    def __init__(self, tracer: _Tracer, node: Node) -> None:
+    def __init__(self, tracer: _Tracer, node: Tree) -> None:
         self._tracer, self._node = tracer, node
 
     def _refuse(self, *_: Any) -> NoReturn:
@@ -94,22 +94,22 @@ class _StandIn:
 class _Tracer(Valuation):
     """The ``d`` of one run, which gives these answers, and then True to any further question."""
 
-    def __init__(self, answers: dict[Node, bool]) -> None:
+    def __init__(self, answers: dict[Tree, bool]) -> None:
         self.answers, self.has_refused = dict(answers), False
 
     def refuse(self, reason: str = "") -> NoReturn:
         self.has_refused = True
         raise _Untraceable
 
-    def term(self, given: Any) -> Node:
+    def term(self, given: Any) -> Tree:
         return given._node if type(given) is _StandIn else self.refuse()
 
-    def length(self, partition: Node) -> int:
+    def length(self, partition: Tree) -> int:
         """The number of blocks, for ``len``, which can only be a plain integer."""
         self.refuse()
 
     def _quantity(self, op: str, *args: Any, value: Any = None) -> Expression:
-        return self._term(Known(Node(op, tuple(map(self.term, args)), value)))
+        return self._term(Known(Tree(op, tuple(map(self.term, args)), value)))
 
     def __call__(self, a: Any, b: Any) -> Expression:
         return self._quantity("d", a, b)
@@ -125,7 +125,7 @@ class _Tracer(Valuation):
         return self._quantity(op, a)
 
     def has_equal_blocks(self, a: Any) -> bool:
-        return self.branch(Node("equal_blocks", (self.term(a),)))
+        return self.branch(Tree("equal_blocks", (self.term(a),)))
 
     def symbol(self, name: str) -> Expression:
         return self._quantity("symbol", value=name)
@@ -135,7 +135,7 @@ class _Tracer(Valuation):
         return self.refuse() if lifted is None else self.apply("log", lifted)
 
     def apply(self, op: str, *operands: Any) -> Expression:
-        entry, node = OPERATORS[op], Node(op, tuple(map(self._sum, operands)))
+        entry, node = OPERATORS[op], Tree(op, tuple(map(self._sum, operands)))
         if entry.requires and not _is_positive(node.args[entry.requires.argument]):
             self.require(entry, operands)
         if sum(1 for _ in node.walk()) > _MOST_NODES:
@@ -149,7 +149,7 @@ class _Tracer(Valuation):
         total = self._sum(expression)
         return None if total.args else total.value[1]
 
-    def _end(self, like: Any, node: Node) -> _StandIn:
+    def _end(self, like: Any, node: Tree) -> _StandIn:
         self.term(like)
         return _StandIn(self, node)
 
@@ -177,23 +177,23 @@ class _Tracer(Valuation):
             return self.branch(question)
         return relation.sign.admits(compare_numbers(*(side.value[1] for side in question.args)))
 
-    def branch(self, question: Node) -> bool:
+    def branch(self, question: Tree) -> bool:
         if len(self.answers) > _MOST_RUNS:
             self.refuse()
         return self.answers.setdefault(question, True)
 
-    def statement(self, demand: Relation | bool) -> Node:
+    def statement(self, demand: Relation | bool) -> Tree:
         if not isinstance(demand, Relation):
             return TRUE if demand else FALSE
         sides = self._sum(demand.left), self._sum(demand.right)
-        return Node("compare", sides, demand.sign.text)
+        return Tree("compare", sides, demand.sign.text)
 
-    def _sum(self, side: Expression) -> Node:
+    def _sum(self, side: Expression) -> Tree:
         parts = [(factor, term.value) for factor, term in side.parts]
         if len(parts) > _MOST_PARTS:
             self.refuse()
-        terms = [(factor, one) for factor, one in parts if isinstance(one, Node)]
-        return sum_of(terms, sum(k * one for k, one in parts if not isinstance(one, Node)))
+        terms = [(factor, one) for factor, one in parts if isinstance(one, Tree)]
+        return sum_of(terms, sum(k * one for k, one in parts if not isinstance(one, Tree)))
 
 
 class _Follower(_Tracer):
@@ -203,10 +203,10 @@ class _Follower(_Tracer):
         super().__init__({})
         self._values = values
 
-    def branch(self, question: Node) -> bool:
+    def branch(self, question: Tree) -> bool:
         return self._values.decide(question).holds
 
-    def length(self, partition: Node) -> int:
+    def length(self, partition: Tree) -> int:
         return len(self._values.partition(partition))
 
     def points(self, like: Any) -> Any:
@@ -223,7 +223,7 @@ def looks_inside(demands: _Demands, variables: Sequence[str], values: Assignment
     return tracer.has_refused
 
 
-def _is_positive(node: Node) -> bool:
+def _is_positive(node: Tree) -> bool:
     """Whether a number is plainly above 0, so that dividing by it needs no question."""
     if node.op == "sum":
         factors, constant = node.value
@@ -238,7 +238,7 @@ def trace(demands: _Demands, variables: Sequence[str]) -> Trace | None:
     """The tree of whatever ``demands(d, case)`` asks, or None if it cannot be traced."""
     runs = 0
 
-    def explore(answers: dict[Node, bool]) -> Node:
+    def explore(answers: dict[Tree, bool]) -> Tree:
         nonlocal runs
         runs += 1
         tracer = _Tracer(answers)
@@ -263,19 +263,19 @@ def trace(demands: _Demands, variables: Sequence[str]) -> Trace | None:
     return Trace(tree, runs == 1)
 
 
-def _either(question: Node, if_so: Node, if_not: Node) -> Node:
+def _either(question: Tree, if_so: Tree, if_not: Tree) -> Tree:
     """One statement or the other, by the answer to a question, in the plainest form."""
     if if_so == if_not:
         return if_so
     if (if_so, if_not) in ((TRUE, FALSE), (FALSE, TRUE)):
         return question if if_so == TRUE else negated(question)
     if if_not == TRUE:
-        return Node("implies", (question, if_so))
+        return Tree("implies", (question, if_so))
     if if_so == TRUE:
         return joined_by("or", (question, if_not))
     if FALSE in (if_so, if_not):
         return joined_by(
             "and", (question, if_so) if if_not == FALSE else (negated(question), if_not)
         )
-    both = Node("implies", (question, if_so)), Node("implies", (negated(question), if_not))
-    return Node("and", both)
+    both = Tree("implies", (question, if_so)), Tree("implies", (negated(question), if_not))
+    return Tree("and", both)

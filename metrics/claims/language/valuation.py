@@ -24,7 +24,7 @@ from partlat.metrics.claims.language.operators import OPERATORS, Operator
 from partlat.metrics.claims.language.printer import as_math
 from partlat.metrics.claims.language.scope import named
 from partlat.metrics.claims.language.signs import SIGNS
-from partlat.metrics.claims.language.tree import Named, Node, number
+from partlat.metrics.claims.language.tree import Named, Tree, number
 from partlat.metrics.core.metric import MeasureLike
 from partlat.metrics.core.statistics import statistics_of
 from partlat.metrics.kinds.resolve import as_measure, as_metric
@@ -115,7 +115,7 @@ class Valuation(Distances):
     def under(self, op: str, measure: Named, a: PartitionLike, b: PartitionLike) -> Expression:
         """A named measure's own value if ``op`` is "measure", or its distance if it is "d"."""
         a, b = as_partitions(a, b)
-        known = self.term_under(Node(op, (), measure), a, b)
+        known = self.term_under(Tree(op, (), measure), a, b)
         written = partial(_written, op, (a, b), measure)
         return self._term(replace(known, written=written))
 
@@ -254,7 +254,7 @@ class Valuation(Distances):
     def value(self, a: Partition, b: Partition) -> Any:
         """The distance, or what stands for it."""
 
-    def term_under(self, quantity: Node, a: Partition, b: Partition) -> Known:
+    def term_under(self, quantity: Tree, a: Partition, b: Partition) -> Known:
         """The value of a "d" or a "measure" that has a name, in the unit of the distances."""
         metric = (as_metric if quantity.op == "d" else as_measure)(quantity.value.given)
         value = metric(a, b)
@@ -329,7 +329,7 @@ def in_nats(expression: Expression) -> bool:
 def _written(op: str, operands: Sequence[Partition | Expression], value: Any = None) -> Line:
     """An operator as the table writes it, with partitions or expressions as its arguments."""
     slots = [chr(_FIRST_SLOT + k) for k in range(len(operands))]
-    shown = as_math(Node(op, tuple(number("symbol", value=slot) for slot in slots), value))
+    shown = as_math(Tree(op, tuple(number("symbol", value=slot) for slot in slots), value))
     pattern = f"([{''.join(slots)}])" if slots else "(?!)"
     line: list[Any] = []
     # LaTeX sets such a letter as text, and what takes its place is mathematics.

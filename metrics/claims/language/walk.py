@@ -6,7 +6,7 @@ from typing import Any
 
 from partlat.lattice.errors import InputError
 from partlat.metrics.claims.language.operators import STATEMENT, Operator, meaning, operator_of
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.core.metric import Metric
 from partlat.metrics.kinds.resolve import as_measure, as_metric
 
@@ -25,9 +25,9 @@ class Domain:
     """
 
     def __init__(self) -> None:
-        self.known: dict[Node, Any] = {}  # partitions and quantities
+        self.known: dict[Tree, Any] = {}  # partitions and quantities
 
-    def value(self, node: Node) -> Any:
+    def value(self, node: Tree) -> Any:
         """What a node is worth."""
         entry = operator_of(node)
         if entry.kind == STATEMENT:
@@ -40,7 +40,7 @@ class Domain:
             found = self.known[node] = self._visit(node, entry)
         return found
 
-    def _visit(self, node: Node, entry: Operator) -> Any:
+    def _visit(self, node: Tree, entry: Operator) -> Any:
         values = map(self.value, node.args)
         if visit := getattr(self, "visit_" + node.op, None):
             return visit(node, values) if node.op in ("and", "or") else visit(node, *values)
@@ -52,16 +52,16 @@ class Domain:
         """Whether ``apply`` takes an operator, even if it has a meaning."""
         return False
 
-    def apply(self, node: Node, *values: Any) -> Any:
+    def apply(self, node: Tree, *values: Any) -> Any:
         """The value of an operator that has no method of its own."""
         raise UnsupportedError(f"{node.op} cannot be used here")
 
-    def restate(self, statement: Node, value: Any) -> Any:
+    def restate(self, statement: Tree, value: Any) -> Any:
         """The value of a statement, from that of its meaning."""
         return value
 
 
-def metric_for(node: Node, metric: Metric) -> Metric:
+def metric_for(node: Tree, metric: Metric) -> Metric:
     """What a "d" or a "measure" node measures with, in a claim whose d is ``metric``."""
     if node.value is None:
         return metric

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.claims.prove.meets import Meet, put_in
 from partlat.metrics.claims.prove.polynomial import Polynomial
 from partlat.metrics.claims.prove.unknowns import all_unknowns, evident_signs, renamed, without_n
@@ -19,13 +19,13 @@ _ALLOWS = {">": {1}, ">=": {0, 1}, "==": {0}}
 class Wording:
     """An assumption in the claim's own words. It is only printed, and no check relies on it."""
 
-    statement: Node  # what is assumed
-    denial: Node  # its opposite
+    statement: Tree  # what is assumed
+    denial: Tree  # its opposite
     is_goal: bool = False  # whether it denies the conclusion
-    gap: Node | None = None  # the sum whose sign it gives
+    gap: Tree | None = None  # the sum whose sign it gives
     multipliers: tuple[Polynomial, ...] = ()  # positive; times the gap, they give the polynomial
     # Each of the gap's quantities, with its numerator and then its denominators.
-    values: tuple[tuple[Node, tuple[Polynomial, ...]], ...] = ()
+    values: tuple[tuple[Tree, tuple[Polynomial, ...]], ...] = ()
     choices: tuple[Assumption, ...] = ()  # the case in which they have those values
 
 

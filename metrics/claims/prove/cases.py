@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, TypeAlias
 
 from partlat.metrics.claims.language.operators import guarded, lowered, meaning, where_reached
-from partlat.metrics.claims.language.tree import FALSE, OPPOSITE, Node, negated
+from partlat.metrics.claims.language.tree import FALSE, OPPOSITE, Tree, negated
 from partlat.metrics.claims.prove.assumptions import (
     Assumption,
     EqualityAssumption,
@@ -26,7 +26,7 @@ Assumptions: TypeAlias = Collection[Assumption]
 class _Required(NamedTuple):
     """A statement that is to have a truth value."""
 
-    statement: Node
+    statement: Tree
     truth: bool
     is_goal: bool  # whether it denies the conclusion, which only guides how a proof is told
 
@@ -65,7 +65,7 @@ def _ways(required: _Required, domain: PolynomialDomain) -> list[_Way]:
     return [parts] if truth == (op == "and") else [[part] for part in parts]
 
 
-def _ways_to_compare(required: _Required, simple: Node, domain: PolynomialDomain) -> list[_Way]:
+def _ways_to_compare(required: _Required, simple: Tree, domain: PolynomialDomain) -> list[_Way]:
     sign = simple.value if required.truth else OPPOSITE[simple.value]
     ways: list[_Way] = []
     try:
@@ -89,10 +89,10 @@ def _is_absurd(assumption: SignAssumption) -> bool:
 
 
 def cannot_fail(
-    claim: Node,
+    claim: Tree,
     reading: Reading,
     is_impossible: Callable[[Assumptions, bool], bool],
-    cuts: Sequence[Node] = (),
+    cuts: Sequence[Tree] = (),
     needs_values: bool = True,
 ) -> bool:
     """Whether every way for a claim to fail is impossible.
@@ -102,8 +102,8 @@ def cannot_fail(
     If it ``needs_values``, a claim also fails where it reaches a measure that has none.
     """
     values = where_reached(lowered(claim), reading.has_value) if needs_values else []
-    whole = Node("and", (guarded(claim), *values))
-    either = (_Required(Node("or", (negated(cut), cut)), True, False) for cut in cuts)
+    whole = Tree("and", (guarded(claim), *values))
+    either = (_Required(Tree("or", (negated(cut), cut)), True, False) for cut in cuts)
     first: _Way = [_Required(whole, False, True), *either]
     known: dict[_Required, list[_Way]] = {}  # those that are the same in every case
 

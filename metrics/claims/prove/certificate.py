@@ -11,7 +11,7 @@ from partlat.metrics.claims.axiom import Definition
 from partlat.metrics.claims.axioms import resolve
 from partlat.metrics.claims.language.operators import lowered
 from partlat.metrics.claims.language.parser import parse
-from partlat.metrics.claims.language.tree import Node, joined_by
+from partlat.metrics.claims.language.tree import Tree, joined_by
 from partlat.metrics.claims.prove.derivation import Derivation
 from partlat.metrics.claims.prove.domain import Reading
 from partlat.metrics.claims.prove.facts import ALWAYS_CITED, LAWS, Needs
@@ -65,9 +65,9 @@ class Certificate(Derivation):
     """
 
     claim: str
-    tree: Node
+    tree: Tree
     lemmas: tuple[Lemma, ...]
-    cuts: tuple[Node, ...] = ()
+    cuts: tuple[Tree, ...] = ()
     cited: tuple[tuple[str, Certificate], ...] = ()
     is_text: bool = False
 
@@ -100,7 +100,7 @@ class Certificate(Derivation):
         except (InputError, OutsideProver):
             return False
 
-    def _read_again(self) -> Node | None:
+    def _read_again(self) -> Tree | None:
         named = (node.value for node in lowered(self.tree).walk() if node.op in ("d", "measure"))
         return tree_of(resolve(self.claim, {one.name: one.given for one in named if one})[1])
 
@@ -111,7 +111,7 @@ class Certificate(Derivation):
         return ((INDENT, *line) for line in lines)
 
 
-def tree_of(parts: Sequence[Definition]) -> Node | None:
+def tree_of(parts: Sequence[Definition]) -> Tree | None:
     """A whole claim as one tree, if each of its parts has one."""
     trees = [tree for part in parts if (tree := part.tree)]
     return joined_by("and", trees) if len(trees) == len(parts) else None

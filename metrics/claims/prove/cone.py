@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from partlat.lattice.arrays import Floats
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.claims.prove.cases import Assumptions, cannot_fail
 from partlat.metrics.claims.prove.columns import Columns, together
 from partlat.metrics.claims.prove.domain import PolynomialDomain, Reading
@@ -28,7 +28,7 @@ _MOST_CASES = 40
 
 
 def provable_cone(
-    metric: Metric, terms: Sequence[Node], assuming: Node | None = None
+    metric: Metric, terms: Sequence[Tree], assuming: Tree | None = None
 ) -> list[tuple[Floats, Any]] | None:
     """For each case, the terms as the columns of T and the facts as those of a sparse F.
 
@@ -36,8 +36,8 @@ def provable_cone(
     so it only proposes what to prove. It is None if the prover cannot follow the terms.
     """
     # This fails in every case that gives each term a value, so those cases are what is left.
-    claim = Node("or", tuple(Node("compare", (term, term), "<") for term in terms))
-    claim = Node("implies", (assuming, claim)) if assuming else claim
+    claim = Tree("or", tuple(Tree("compare", (term, term), "<") for term in terms))
+    claim = Tree("implies", (assuming, claim)) if assuming else claim
     reading, search = Reading(metric), LemmaSearch(claim, Needs.met_by(metric))
     cases: list[Assumptions] = []
 
@@ -57,7 +57,7 @@ def provable_cone(
 
 
 def _matrices(
-    reading: Reading, search: LemmaSearch, case: Assumptions, terms: Sequence[Node]
+    reading: Reading, search: LemmaSearch, case: Assumptions, terms: Sequence[Tree]
 ) -> tuple[Floats, Any]:
     values = _over_one_denominator(list(map(PolynomialDomain(reading, case).value, terms)))
     premises = Premises(case, search.needs, (), search.constants, values)

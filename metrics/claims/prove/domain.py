@@ -7,7 +7,7 @@ from collections.abc import Collection
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from partlat.metrics.claims.language.tree import OPPOSITE, Node, combined, sum_of
+from partlat.metrics.claims.language.tree import OPPOSITE, Tree, combined, sum_of
 from partlat.metrics.claims.language.walk import Domain, metric_for
 from partlat.metrics.claims.prove import meets, unknowns
 from partlat.metrics.claims.prove.assumptions import (
@@ -43,19 +43,19 @@ class Reading:
         elif base is not None:
             self.log_base = unknowns.log_constant(Fraction(base))
 
-    def _formula(self, measure: Node) -> MeasureFormula:
+    def _formula(self, measure: Tree) -> MeasureFormula:
         """The formula of a "d" or a "measure" node that has no arguments."""
         if measure.value:  # it has the weights of d, and may refuse them
             self.metric.with_same_weights(measure.value.given)
         return MeasureFormula.of(metric_for(measure, self.metric))
 
-    def has_value(self, node: Node) -> Node | None:
+    def has_value(self, node: Tree) -> Tree | None:
         """The condition that a node is defined, if it is a measure that may not be."""
         # The laws that a proof cites show that d has a value on every pair.
         if node.op not in ("d", "measure") or (self.cites and node.value is None):
             return None
         formula = self.formula(node._replace(args=()))
-        return Node(HAS_VALUE, node.args, formula) if formula.undefined_cases(X, Y) else None
+        return Tree(HAS_VALUE, node.args, formula) if formula.undefined_cases(X, Y) else None
 
     def in_base(self, nats: Quotient) -> Quotient:
         """A logarithm in the claim's base."""
@@ -73,7 +73,7 @@ class PolynomialDomain(Domain):
         self.reading, self.chooser = reading, Chooser(case)
 
     def assumption(
-        self, comparison: Node, is_goal: bool = False, words: Node | None = None
+        self, comparison: Tree, is_goal: bool = False, words: Tree | None = None
     ) -> SignAssumption:
         """A comparison of numbers by any sign but !=, which the claim may put in other words."""
         left, right = comparison.args[::-1] if "<" in comparison.value else comparison.args
@@ -93,29 +93,29 @@ class PolynomialDomain(Domain):
         sign = comparison.value.replace("<", ">")
         return SignAssumption(unknowns.without_n(value.numerator), sign, wording)
 
-    def apply(self, node: Node, *values: Any) -> NoReturn:
+    def apply(self, node: Tree, *values: Any) -> NoReturn:
         raise OutsideProver(f"it has no facts about {node.op}")
 
     # Partitions.
 
-    def visit_variable(self, node: Node) -> Meet:
+    def visit_variable(self, node: Tree) -> Meet:
         return meets.variable(node.value)
 
-    def visit_top(self, node: Node) -> Meet:
+    def visit_top(self, node: Tree) -> Meet:
         return TOP
 
-    def visit_bottom(self, node: Node) -> Meet:
+    def visit_bottom(self, node: Tree) -> Meet:
         return meets.BOTTOM
 
-    def visit_meet(self, node: Node, x: Meet, y: Meet) -> Meet:
+    def visit_meet(self, node: Tree, x: Meet, y: Meet) -> Meet:
         return meet(x, y)
 
-    def visit_join(self, node: Node, x: Meet, y: Meet) -> Meet:
+    def visit_join(self, node: Tree, x: Meet, y: Meet) -> Meet:
         return meets.join(x, y)
 
     # Numbers that measure partitions.
 
-    def visit_d(self, node: Node, x: Meet, y: Meet) -> Quotient:
+    def visit_d(self, node: Tree, x: Meet, y: Meet) -> Quotient:
         reading = self.reading
         if reading.cites and node.value is None:
             return Quotient(unknowns.distance(x, y))
@@ -127,21 +127,21 @@ class PolynomialDomain(Domain):
     def _in_unit(self, value: Quotient, metric: Metric) -> Quotient:
         return self.reading.in_base(value) if metric.unit.natural == NATS else value
 
-    def visit_entropy(self, node: Node, x: Meet, given: Meet) -> Quotient:
+    def visit_entropy(self, node: Tree, x: Meet, given: Meet) -> Quotient:
         return self.reading.in_base(Quotient(entropy(meet(x, given)) - entropy(given)))
 
-    def visit_n(self, node: Node) -> Quotient:
+    def visit_n(self, node: Tree) -> Quotient:
         if self.reading.metric.is_weighted:
             raise OutsideProver("it has no facts about n under weights")
         return Quotient(N)
 
-    def visit_blocks(self, node: Node, x: Meet) -> Quotient:
+    def visit_blocks(self, node: Tree, x: Meet) -> Quotient:
         return Quotient(unknowns.blocks(x))
 
-    def visit_blockwise(self, node: Node, x: Meet, y: Meet, within: Meet) -> Quotient:
+    def visit_blockwise(self, node: Tree, x: Meet, y: Meet, within: Meet) -> Quotient:
         """The distances within blocks, where the formula is a sum of quantities that add up."""
         metric, power = self.reading.metric, node.value
-        formula = self.reading.formula(Node("d"))
+        formula = self.reading.formula(Tree("d"))
         if not _adds_up(formula, power):
             raise OutsideProver(f"{metric.name} does not add up over blocks with that power")
         inside = formula.at(x, y, self.chooser).numerator
@@ -155,19 +155,19 @@ class PolynomialDomain(Domain):
 
     # Arithmetic.
 
-    def visit_sum(self, node: Node, *values: Quotient) -> Quotient:
+    def visit_sum(self, node: Tree, *values: Quotient) -> Quotient:
         factors, constant = node.value
         if not all(isinstance(one, int | Fraction) for one in (*factors, constant)):
             raise OutsideProver("a constant is not a rational number")
         return Quotient.sum([*zip(factors, values, strict=True), (constant, _UNIT)])
 
-    def visit_product(self, node: Node, x: Quotient, y: Quotient) -> Quotient:
+    def visit_product(self, node: Tree, x: Quotient, y: Quotient) -> Quotient:
         return x * y
 
-    def visit_quotient(self, node: Node, x: Quotient, y: Quotient) -> Quotient:
+    def visit_quotient(self, node: Tree, x: Quotient, y: Quotient) -> Quotient:
         return x * y.inverse(self.chooser)
 
-    def visit_power(self, node: Node, x: Quotient, exponent: Quotient) -> Quotient:
+    def visit_power(self, node: Tree, x: Quotient, exponent: Quotient) -> Quotient:
         power = None if exponent.denominators else exponent.numerator.number
         if not isinstance(power, int):
             raise OutsideProver("a power is not a whole number")
@@ -177,22 +177,22 @@ class PolynomialDomain(Domain):
             total = total * square if digit == "1" else total
         return total
 
-    def visit_log(self, node: Node, x: Quotient) -> Quotient:
+    def visit_log(self, node: Tree, x: Quotient) -> Quotient:
         return self.reading.in_base(x.log(self.chooser))
 
-    def visit_max(self, node: Node, *values: Quotient) -> Quotient:
+    def visit_max(self, node: Tree, *values: Quotient) -> Quotient:
         return values[self._extreme(node.args, ">=")]
 
-    def visit_min(self, node: Node, *values: Quotient) -> Quotient:
+    def visit_min(self, node: Tree, *values: Quotient) -> Quotient:
         return values[self._extreme(node.args, "<=")]
 
-    def visit_abs(self, node: Node, x: Quotient) -> Quotient:
+    def visit_abs(self, node: Tree, x: Quotient) -> Quotient:
         return Quotient.sum([(-1, x)]) if self._extreme((node.args[0], sum_of([])), ">=") else x
 
-    def _extreme(self, terms: tuple[Node, ...], sign: str) -> int:
+    def _extreme(self, terms: tuple[Tree, ...], sign: str) -> int:
         """The place of the greatest term, or of the least."""
         options = [
-            tuple(self.assumption(Node("compare", (one, other), sign)) for other in terms)
+            tuple(self.assumption(Tree("compare", (one, other), sign)) for other in terms)
             for one in terms
         ]
         return self.chooser.choose(options)

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from partlat.metrics.claims.language import tree
 from partlat.metrics.claims.language.printer import as_math
-from partlat.metrics.claims.language.tree import Node, combined, sum_of, terms_of
+from partlat.metrics.claims.language.tree import Tree, combined, sum_of, terms_of
 from partlat.metrics.claims.prove.assumptions import Assumption, EqualityAssumption
 from partlat.metrics.claims.prove.facts import FACTS
 from partlat.metrics.claims.prove.meets import JOIN, TOP, VARIABLE, Generator, Meet
@@ -61,7 +61,7 @@ def _summed(terms: Iterable[tuple[Rational, Math | None]]) -> Math:
     return Math(line_text(line), line_latex(line))
 
 
-def node_of(partition: Meet) -> Node:
+def node_of(partition: Meet) -> Tree:
     """A partition as a claim would have it, without the joins that its other factors refine."""
 
     def is_needless(join: Generator) -> bool:
@@ -72,9 +72,9 @@ def node_of(partition: Meet) -> Node:
     return tree.meet(*(_generator_node(one) for one in partition if not is_needless(one)))
 
 
-def _generator_node(one: Generator) -> Node:
+def _generator_node(one: Generator) -> Tree:
     if one.kind == JOIN:
-        return functools.reduce(lambda x, y: Node("join", (x, y)), map(node_of, one.parts))
+        return functools.reduce(lambda x, y: Tree("join", (x, y)), map(node_of, one.parts))
     return tree.variable(one.name) if one.kind == VARIABLE else tree.BOTTOM
 
 
@@ -88,11 +88,11 @@ def _unknown(unknown: Unknown) -> Math:
     if of == Of.ROOT:
         return math(Math("√(", r"\sqrt{"), polynomial_math(argument), Math(")", "}"))
     if of in (Of.ENTROPY, Of.ENTROPY_GIVEN, Of.GUESS_ERROR):
-        own = as_math(Node("entropy", (*nodes, tree.TOP)[:2]))
+        own = as_math(Tree("entropy", (*nodes, tree.TOP)[:2]))
         letter = _LETTERS.get(of, "H")
         return Math(letter + own.text[1:], letter + own.latex[1:])
     if of == Of.INFORMATION:
-        return as_math(Node("mutual_information", nodes))
+        return as_math(Tree("mutual_information", nodes))
     first, *rest = map(as_math, nodes)
     if of in (Of.JOINED, Of.PARTED):
         joins = [math(first, _word(" joins"))] if partitions[0] != TOP else []
@@ -154,7 +154,7 @@ def assumption_math(assumption: Assumption, opposite: bool = False) -> Math:
         return as_math(wording.denial if opposite else wording.statement)
     if isinstance(assumption, EqualityAssumption):
         sign = "==" if assumption.holds != opposite else "!="
-        return as_math(Node("order", tuple(map(node_of, assumption.partitions)), sign))
+        return as_math(Tree("order", tuple(map(node_of, assumption.partitions)), sign))
     sign = tree.OPPOSITE[assumption.sign] if opposite else assumption.sign
     greater = Polynomial(term for term in assumption.core.terms if term[1] > 0)
     smaller = greater - assumption.core
@@ -164,7 +164,7 @@ def assumption_math(assumption: Assumption, opposite: bool = False) -> Math:
     return math(polynomial_math(greater), SIGNS[sign], polynomial_math(smaller))
 
 
-def positive_first(total: Node) -> Node:
+def positive_first(total: Tree) -> Tree:
     """A claim's sum, with its positive terms first."""
     return sum_of(sorted(terms_of(total), key=lambda term: term[0] < 0), total.value[1])
 

@@ -14,7 +14,7 @@ from partlat.metrics.claims.check.evaluator import Evaluator
 from partlat.metrics.claims.check.verdicts import AxiomVerdict, listing
 from partlat.metrics.claims.language.interpreter import Assignment
 from partlat.metrics.claims.language.printer import as_math, typed
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.claims.prove.certificate import ProofStep
 from partlat.metrics.claims.prove.derivation import Derivation
 from partlat.metrics.claims.prove.document import as_paragraphs, save_working
@@ -59,7 +59,7 @@ class Proof(MetricResult):
     n: int | None = None
     minimal: bool | None = None
     reason: Literal["no certificate", "outside the prover", "limit reached"] | None = None
-    _tree: Node | None = None
+    _tree: Tree | None = None
     _heading: Line = ()  # in place of the usual first line
     _derivation: Derivation | None = None
     _variables: tuple[str, ...] = ()
@@ -119,7 +119,7 @@ class Proof(MetricResult):
             yield (f"Open{self._under}: ", *claim)
             yield from statement
         elif self.verdict is not None:
-            named = {Node("variable", (), name): one for name, one in (self.witness or {}).items()}
+            named = {Tree("variable", (), name): one for name, one in (self.witness or {}).items()}
             rows = listing(named)
             yield (refutation_of(self), *(rows[0][1:] if rows else claim))
             yield from rows[1:]
@@ -182,10 +182,10 @@ def refutation_of(proof: Proof) -> str:
     return f"False{proof._under}{'' if metric_of(proof).is_weighted else size}: "
 
 
-def terms_at_witness(proof: Proof) -> dict[Node, Partition]:
+def terms_at_witness(proof: Proof) -> dict[Tree, Partition]:
     """The partitions that a refuted claim speaks of, with its variables first."""
     witness = proof.witness or {}
     if proof._tree is None or proof.verdict is None:
-        return {Node("variable", (), name): one for name, one in witness.items()}
+        return {Tree("variable", (), name): one for name, one in witness.items()}
     values = Assignment(Evaluator(metric_of(proof)), list(witness), proof.verdict.witness)
     return values.named(proof._tree)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from partlat.metrics.claims.language.operators import lowered
 from partlat.metrics.claims.language.printer import as_math
-from partlat.metrics.claims.language.tree import Node, combined, negated, variable
+from partlat.metrics.claims.language.tree import Tree, combined, negated, variable
 from partlat.metrics.claims.prove.assumptions import Assumption, EqualityAssumption, SignAssumption
 from partlat.metrics.claims.prove.derivation import Reason
 from partlat.metrics.claims.prove.domain import Reading
@@ -46,7 +46,7 @@ _MEANINGS: dict[Of, Line] = {
 
 
 def proof_lines(
-    claim: Node, reading: Reading, lemmas: Sequence[Lemma], laws: Collection[str]
+    claim: Tree, reading: Reading, lemmas: Sequence[Lemma], laws: Collection[str]
 ) -> Iterator[Line]:
     """The proof of each lemma in turn, what they come to, and what their symbols mean."""
     kinds = kinds_in(one.polynomial for lemma in lemmas for one in lemma.premises)
@@ -87,7 +87,7 @@ def _goal(lemma: Lemma) -> Assumption | None:
     return next((one for one in lemma.assumptions if one == condition), None)
 
 
-def _concludes(lemmas: Sequence[Lemma], statement: Node) -> bool:
+def _concludes(lemmas: Sequence[Lemma], statement: Tree) -> bool:
     """Whether some lemma's conclusion is worded as a part of a statement."""
     simple = {one.args for one in lowered(statement).walk() if one.op in ("compare", "order")}
     denials = (goal.wording.denial for one in lemmas if (goal := _goal(one)) and goal.wording)
@@ -250,7 +250,7 @@ def _identity(lemma: Lemma, short: Abbreviations) -> Iterator[Line]:
     yield from zip(equations, _gaps(equations), (reason for *_, reason in rows), strict=True)
 
 
-def _definitions(claim: Node, reading: Reading) -> Iterator[Line]:
+def _definitions(claim: Tree, reading: Reading) -> Iterator[Line]:
     """The formula of each measure that the proof opens."""
     nodes = (one._replace(args=()) for one in lowered(claim).walk() if one.op in ("d", "measure"))
     opened = [node for node in dict.fromkeys(nodes) if node.value or not reading.cites]
@@ -259,7 +259,7 @@ def _definitions(claim: Node, reading: Reading) -> Iterator[Line]:
         yield ("and " if k else "Here ", *line, "." if k == len(lines) - 1 else ",")
 
 
-def _branches(measure: Node, reading: Reading) -> Iterator[Line]:
+def _branches(measure: Tree, reading: Reading) -> Iterator[Line]:
     """Each value that a measure can have. A quotient is written once, whatever its signs."""
     seen = set()
     for conditions, value in reading.formula(measure).branches:

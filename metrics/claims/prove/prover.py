@@ -24,7 +24,7 @@ from partlat.metrics.claims.language.interpreter import Assignment
 from partlat.metrics.claims.language.operators import guarded
 from partlat.metrics.claims.language.printer import as_math
 from partlat.metrics.claims.language.scope import Measures
-from partlat.metrics.claims.language.tree import TRUE, Node
+from partlat.metrics.claims.language.tree import TRUE, Tree
 from partlat.metrics.claims.prove.certificate import tree_of
 from partlat.metrics.claims.prove.facts import Needs
 from partlat.metrics.claims.prove.proof import Proof
@@ -254,7 +254,7 @@ class _Attempt:
         )
 
 
-def _statement(parts: Sequence[Definition], tree: Node | None) -> tuple[Line, ...]:
+def _statement(parts: Sequence[Definition], tree: Tree | None) -> tuple[Line, ...]:
     """What a claim that is known by a name says."""
     lines = [line for part in parts for line in stated(part)]
     if tree and not parts[0].parsed and as_math(tree).text != parts[0].statement:
@@ -300,7 +300,7 @@ def _extent(verdict: AxiomVerdict, n: int, metric: Metric, tried: int) -> str:
 
 
 def _other_direction(
-    metric: Metric, tree: Node | None, variables: Sequence[str], failure: AxiomVerdict
+    metric: Metric, tree: Tree | None, variables: Sequence[str], failure: AxiomVerdict
 ) -> list[Line]:
     """For a failed <=>, whether the direction that the witness leaves alone can be proved."""
     if not (tree and tree.op == "iff" and guarded(tree) == tree):
@@ -308,7 +308,7 @@ def _other_direction(
     values = Assignment(Evaluator(metric), variables, failure.witness)
     is_forward = values.decide(tree.args[1])[0]
     try:
-        found = find_certificate(Node("implies", tree.args[:: 1 if is_forward else -1]), metric)
+        found = find_certificate(Tree("implies", tree.args[:: 1 if is_forward else -1]), metric)
     except OutsideProver:
         return []
     return [("The direction ", ARROWS[is_forward], " is proved for every n.")] if found else []

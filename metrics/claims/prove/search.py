@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.claims.prove.assumptions import Assumption, SignAssumption
 from partlat.metrics.claims.prove.cases import Assumptions
 from partlat.metrics.claims.prove.columns import Columns, together
@@ -46,7 +46,7 @@ class LemmaSearch:
 
     def __init__(
         self,
-        claim: Node,
+        claim: Tree,
         needs: Needs,
         thorough: bool = False,
         cite: Sequence[str] = (),

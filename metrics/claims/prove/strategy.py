@@ -9,7 +9,7 @@ from typing import Any
 
 from partlat.metrics.claims.language.operators import lowered
 from partlat.metrics.claims.language.parser import parse
-from partlat.metrics.claims.language.tree import TOP, Node, variable
+from partlat.metrics.claims.language.tree import TOP, Tree, variable
 from partlat.metrics.claims.prove.cases import cannot_fail
 from partlat.metrics.claims.prove.certificate import Certificate
 from partlat.metrics.claims.prove.domain import Reading
@@ -20,11 +20,11 @@ from partlat.metrics.core.metric import Metric
 
 _FEW = 3  # variables, joins and the bottom, past which citing the laws of d makes a shorter proof
 _MOST_CUTS = 40
-_D = Node("d")
+_D = Tree("d")
 
 
 def find_certificate(
-    claim: Node,
+    claim: Tree,
     metric: Metric,
     thorough: bool = False,
     seems_true: Callable[[], bool] = lambda: True,
@@ -52,10 +52,10 @@ def find_certificate(
 
 
 def _by_formula(
-    claim: Node,
+    claim: Tree,
     reading: Reading,
     thorough: bool = False,
-    cuts: tuple[Node, ...] = (),
+    cuts: tuple[Tree, ...] = (),
     seems_true: Callable[[], bool] = lambda: True,
 ) -> Certificate | None:
     search = LemmaSearch(claim, Needs.met_by(reading.metric), thorough, seems_true=seems_true)
@@ -67,7 +67,7 @@ def _by_formula(
 
 
 def _by_laws(
-    claim: Node, reading: Reading, nodes: set[Node], lengths: range | None = None
+    claim: Tree, reading: Reading, nodes: set[Tree], lengths: range | None = None
 ) -> Certificate | None:
     """A certificate that cites laws of d, such as the triangle inequality, with one for each.
 
@@ -108,7 +108,7 @@ def _known_laws(*_: Any) -> dict[str, Certificate | None]:
     return {}
 
 
-def _implied_orders(claim: Node, reading: Reading) -> tuple[Node, ...]:
+def _implied_orders(claim: Tree, reading: Reading) -> tuple[Tree, ...]:
     """Statements x <= y that follow from a claim's hypothesis by arithmetic.
 
     A linear program cannot pass them on to joins, or from one measure to another, but a cut can.
@@ -118,17 +118,17 @@ def _implied_orders(claim: Node, reading: Reading) -> tuple[Node, ...]:
     variables = list(map(variable, claim.variables))
     joined = (part for node in claim.walk() if node.op == "join" for part in node.args)
     pairs = itertools.product(dict.fromkeys([*variables, *joined, TOP]), variables)
-    cuts: list[Node] = []
+    cuts: list[Tree] = []
     for pair in itertools.islice((pair for pair in pairs if pair[0] != pair[1]), _MOST_CUTS):
-        cut = Node("order", pair, "<=")
+        cut = Tree("order", pair, "<=")
         if _takes_arithmetic([claim.args[0], *cuts], cut, reading):
             cuts.append(cut)
     return tuple(cuts)
 
 
-def _takes_arithmetic(given: Sequence[Node], conclusion: Node, reading: Reading) -> bool:
+def _takes_arithmetic(given: Sequence[Tree], conclusion: Tree, reading: Reading) -> bool:
     """Whether a conclusion follows by the cheapest programs, but not by the order alone."""
-    claim = Node("implies", (Node("and", tuple(given)), conclusion))
+    claim = Tree("implies", (Tree("and", tuple(given)), conclusion))
     search = LemmaSearch(claim, Needs.met_by(reading.metric))
     follows = cannot_fail(
         claim, reading, lambda case, _: search.is_impossible(case, False), needs_values=False

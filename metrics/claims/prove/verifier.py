@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeAlias
 
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.claims.prove.assumptions import (
     Assumption,
     SignAssumption,
@@ -260,10 +260,10 @@ def is_contradiction(lemma: Lemma) -> bool:
 
 
 def is_proof(
-    claim: Node,
+    claim: Tree,
     reading: Reading,
     lemmas: Sequence[Lemma],
-    cuts: Sequence[Node] = (),
+    cuts: Sequence[Tree] = (),
     laws: Collection[str] = (),
 ) -> bool:
     """Whether each lemma is right, given some ``laws`` of d, and every way to fail meets one."""
@@ -281,7 +281,7 @@ def is_proof(
 
 
 def leave_no_case(
-    lemmas: Sequence[Lemma], claim: Node, reading: Reading, cuts: Sequence[Node] = ()
+    lemmas: Sequence[Lemma], claim: Tree, reading: Reading, cuts: Sequence[Tree] = ()
 ) -> bool:
     """Whether every way for a claim to fail has all the assumptions of some lemma."""
     uses = [{*lemma.renamed(one)} for lemma in lemmas for one in ((), *lemma.renamings)]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from partlat.metrics.claims.language.operators import guarded
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.claims.language.walk import UnsupportedError
 from partlat.metrics.claims.solve.block_formula import (
     CELLS,
@@ -70,7 +70,7 @@ class _CandidateDomain(GenericDomain):
     """A candidate's distances among partitions that meet some premises, and are else arbitrary."""
 
     def __init__(self, candidate: Candidate, clause: Clause, log_base: Any) -> None:
-        names = Node("and", (*clause.premises, clause.conclusion)).variables
+        names = Tree("and", (*clause.premises, clause.conclusion)).variables
         super().__init__({name: frozenset([name]) for name in names}, log_base)
         self._candidate = candidate
         self._rules: list[tuple[Generic, ...]] = []
@@ -95,7 +95,7 @@ class _CandidateDomain(GenericDomain):
             x = x.union(*more)
         return x
 
-    def visit_meet(self, node: Node, x: Generic, y: Generic) -> Generic:
+    def visit_meet(self, node: Tree, x: Generic, y: Generic) -> Generic:
         return self._closed(x | y)
 
     def distance(self, x: Generic, y: Generic) -> Any:
@@ -152,7 +152,7 @@ def is_zero(expression: Any) -> bool:
     return bool(simpler == 0 or (not simpler.is_nonzero and sympy.cancel(simpler) == 0))
 
 
-def conditions(candidate: Candidate, statement: Node, log_base: Any) -> list[Condition] | None:
+def conditions(candidate: Candidate, statement: Tree, log_base: Any) -> list[Condition] | None:
     """What must be so for a candidate to satisfy a statement. None if algebra cannot say."""
     found = []
     for clause in clauses(statement):

@@ -21,7 +21,7 @@ from partlat.metrics.claims.language.expressions import (
     Relation,
 )
 from partlat.metrics.claims.language.signs import SIGNS
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.claims.language.valuation import NotLinearError, Valuation, in_nats
 from partlat.metrics.kinds.resolve import as_measure
 from partlat.metrics.numbers.comparison import Number, compare_numbers, logarithm_of
@@ -91,7 +91,7 @@ class _Symbols(Valuation):
     def in_base(self, logarithm: Number) -> Number:
         return logarithm if self._divisor == 1 else logarithm / self._divisor
 
-    def term_under(self, quantity: Node, a: Partition, b: Partition) -> Known:
+    def term_under(self, quantity: Tree, a: Partition, b: Partition) -> Known:
         value = super().term_under(quantity, a, b).value
         if as_measure(quantity.value.given).unit.natural == NATS:
             return Known(self.in_base(value), is_logarithm=True)

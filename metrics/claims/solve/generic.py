@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 import sympy
 
 from partlat.metrics.claims.language.operators import meaning
-from partlat.metrics.claims.language.tree import Node, gap_of
+from partlat.metrics.claims.language.tree import Tree, gap_of
 from partlat.metrics.claims.language.walk import Domain, UnsupportedError
 from partlat.metrics.claims.solve.block_formula import N
 from partlat.metrics.numbers.comparison import to_sympy
@@ -26,8 +26,8 @@ K = sympy.Symbol("K", positive=True, integer=True)  # the number of equal blocks
 class Clause(NamedTuple):
     """A ``conclusion`` that an axiom asks for wherever all its ``premises`` hold."""
 
-    premises: tuple[Node, ...]
-    conclusion: Node
+    premises: tuple[Tree, ...]
+    conclusion: Tree
 
 
 class Sizes(NamedTuple):
@@ -38,7 +38,7 @@ class Sizes(NamedTuple):
     entropy: Any
 
 
-def clauses(statement: Node, premises: tuple[Node, ...] = ()) -> Iterator[Clause]:
+def clauses(statement: Tree, premises: tuple[Tree, ...] = ()) -> Iterator[Clause]:
     """A statement as a list of implications, with no "and" left."""
     if statement.op == "and":
         for part in statement.args:
@@ -51,13 +51,13 @@ def clauses(statement: Node, premises: tuple[Node, ...] = ()) -> Iterator[Clause
         yield Clause(premises, statement)
 
 
-def _conjuncts(statement: Node) -> list[Node]:
+def _conjuncts(statement: Tree) -> list[Tree]:
     if statement.op == "and":
         return [one for part in statement.args for one in _conjuncts(part)]
     return [statement]
 
 
-def refinements(premise: Node) -> list[tuple[Node, ...]] | None:
+def refinements(premise: Tree) -> list[tuple[Tree, ...]] | None:
     """The pairs (finer, coarser) that a premise asks for, or None if it asks for anything else."""
     if premise.op != "order":
         return None
@@ -76,7 +76,7 @@ class GenericDomain(Domain, ABC):
         self.top: Generic = frozenset()
         self.bottom: Generic = frozenset([BOTTOM_MARK]).union(*values.values())
 
-    def gap(self, conclusion: Node) -> Any:
+    def gap(self, conclusion: Tree) -> Any:
         """An equation's left side minus its right."""
         if (conclusion.op, conclusion.value) != ("compare", "=="):
             raise UnsupportedError("it is not an equation")
@@ -110,63 +110,63 @@ class GenericDomain(Domain, ABC):
     def blockwise(self, x: Generic, y: Generic, within: Generic, power: Any) -> Any:
         """Σ share**power · d(x, y) over the blocks of a third partition."""
 
-    def visit_variable(self, node: Node) -> Generic:
+    def visit_variable(self, node: Tree) -> Generic:
         return self.values[node.value]
 
-    def visit_top(self, node: Node) -> Generic:
+    def visit_top(self, node: Tree) -> Generic:
         return self.top
 
-    def visit_bottom(self, node: Node) -> Generic:
+    def visit_bottom(self, node: Tree) -> Generic:
         return self.bottom
 
-    def visit_meet(self, node: Node, x: Generic, y: Generic) -> Generic:
+    def visit_meet(self, node: Tree, x: Generic, y: Generic) -> Generic:
         return self.bottom if BOTTOM_MARK in x | y else x | y
 
-    def visit_d(self, node: Node, x: Generic, y: Generic) -> Any:
+    def visit_d(self, node: Tree, x: Generic, y: Generic) -> Any:
         if node.value is not None:
             raise UnsupportedError("it names another metric")
         return self.distance(x, y)
 
-    def visit_blockwise(self, node: Node, x: Generic, y: Generic, within: Generic) -> Any:
+    def visit_blockwise(self, node: Tree, x: Generic, y: Generic, within: Generic) -> Any:
         return self.blockwise(x, y, within, to_sympy(node.value))
 
-    def visit_n(self, node: Node) -> Any:
+    def visit_n(self, node: Tree) -> Any:
         return N
 
-    def visit_blocks(self, node: Node, x: Generic) -> Any:
+    def visit_blocks(self, node: Tree, x: Generic) -> Any:
         return getattr(self.sizes(x), node.op)
 
     visit_largest_share = visit_blocks
 
-    def visit_entropy(self, node: Node, x: Generic, given: Generic) -> Any:
+    def visit_entropy(self, node: Tree, x: Generic, given: Generic) -> Any:
         both = self.visit_meet(node, x, given)
         return (self.sizes(both).entropy - self.sizes(given).entropy) / self.log_base
 
-    def visit_symbol(self, node: Node) -> Any:
+    def visit_symbol(self, node: Tree) -> Any:
         return sympy.Symbol(node.value)
 
-    def visit_sum(self, node: Node, *terms: Any) -> Any:
+    def visit_sum(self, node: Tree, *terms: Any) -> Any:
         factors, constant = node.value
         products = (to_sympy(k) * term for k, term in zip(factors, terms, strict=True))
         return sympy.Add(to_sympy(constant), *products)
 
-    def visit_product(self, node: Node, left: Any, right: Any) -> Any:
+    def visit_product(self, node: Tree, left: Any, right: Any) -> Any:
         return left * right
 
     # sympy would cancel a term that has no value in some case, so each must be shown to have one.
 
-    def visit_quotient(self, node: Node, above: Any, below: Any) -> Any:
+    def visit_quotient(self, node: Tree, above: Any, below: Any) -> Any:
         any_real = {one: sympy.Dummy(real=True) for one in parameters(below)}
         if not below.xreplace(any_real).is_nonzero:
             raise UnsupportedError("it may divide by zero")
         return above / below
 
-    def visit_power(self, node: Node, base: Any, exponent: Any) -> Any:
+    def visit_power(self, node: Tree, base: Any, exponent: Any) -> Any:
         if not (base.is_positive or (exponent.is_Integer and exponent >= 0)):
             raise UnsupportedError("it may raise a number that is not positive to a power")
         return base**exponent
 
-    def visit_log(self, node: Node, x: Any) -> Any:
+    def visit_log(self, node: Tree, x: Any) -> Any:
         if not x.is_positive:
             raise UnsupportedError("it may take the logarithm of a number that is not positive")
         return sympy.log(x) / self.log_base
