@@ -54,7 +54,7 @@ def _witness(values: Sequence[Number], source: Case | Family) -> Witness:
 
 
 def _limit_of(family: Family | None) -> Witness | None:
-    return family and _witness([one or 0 for one in family.limit], family)
+    return _witness([one or 0 for one in family.limit], family) if family else None
 
 
 def _residuals(points: Floats, spanning: Sequence[Floats]) -> Floats:
