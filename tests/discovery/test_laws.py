@@ -256,6 +256,7 @@ def _random_terms(generator):
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:in entropy")  # a term may be the entropy of a join
 @pytest.mark.parametrize("seed", [0, 1, 3, 4, 5])  # 2 gives a curved boundary, and takes a minute
 def test_random_terms(seed):
     terms = _random_terms(random.Random(seed))
