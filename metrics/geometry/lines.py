@@ -22,6 +22,7 @@ from partlat.metrics.numbers.comparison import (
     has_symbols,
     precision_of,
 )
+from partlat.metrics.numbers.symbolic import FOR_ALL_SYMBOLS
 from partlat.metrics.results.verdict import Evidence, Side, Verdict, sum_lines
 from partlat.metrics.results.working import INDENT, Distance, Line, equals, joined
 
@@ -218,7 +219,7 @@ class _Points:
             return lines
         phrase = self._precision().phrase
         equal = "equal, exactly" if phrase == "exactly" else f"equal {phrase}"
-        always = " It is so for all values of the symbols." if self._has_symbols() else ""
+        always = f" It is so {FOR_ALL_SYMBOLS}." if self._has_symbols() else ""
         return [*lines, (INDENT, f"The two are {equal}.{always}")]
 
     def _verdict(
