@@ -1,5 +1,6 @@
 """Other libraries' containers as numpy arrays, with no code for any one library but pandas."""
 
+import math
 import sys
 from collections.abc import Hashable
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from partlat.lattice.errors import InputError
+
+_MOST_DENSE = 10_000_000  # cells
 
 
 def is_instance(value: object, module: str, name: str) -> bool:
@@ -16,6 +19,16 @@ def is_instance(value: object, module: str, name: str) -> bool:
 
 def as_array(given: Any) -> Any:
     """Anything with numpy's array protocol, such as a tensor, as an array; the rest as it is."""
+    if is_sparse(given):
+        if math.prod(given.shape) > _MOST_DENSE:
+            raise InputError(
+                f"a sparse matrix of shape {given.shape} is too large to read as labels. If it is "
+                "one-hot, pass `x @ np.arange(1, x.shape[1] + 1)`; if it is a graph, cluster it "
+                "first; if each row is a clustering, pass `list(x.toarray())`"
+            )
+        return given.toarray()
+    if isinstance(given, np.matrix):  # whose rows are matrices too
+        return np.asarray(given)
     if not hasattr(type(given), "__array__") or isinstance(given, np.generic):
         return given
     if getattr(given, "null_count", 0) and hasattr(given, "to_pylist"):
@@ -25,6 +38,11 @@ def as_array(given: Any) -> Any:
         return np.asanyarray(given)
     except (TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"numpy cannot read this {type(given).__name__}: {error}") from error
+
+
+def is_sparse(given: Any) -> bool:
+    """Whether it is one of scipy's sparse arrays or matrices."""
+    return any(is_instance(given, "scipy.sparse", kind) for kind in ("sparray", "spmatrix"))
 
 
 def plain_values(items: list[Any]) -> list[Any]:
@@ -37,9 +55,11 @@ def plain_values(items: list[Any]) -> list[Any]:
 
 
 def frame_columns(given: Any) -> list[tuple[Hashable, Any]] | None:
-    """The named columns of any library's data frame, or None for what is no frame."""
+    """The named columns of any library's data frame or of a structured array, or else None."""
     if is_instance(given, "pandas", "DataFrame"):
         return list(given.items())  # as Series, which keep the ids
+    if isinstance(given, np.ndarray) and given.dtype.names:
+        return [(name, given[name]) for name in given.dtype.names]
     if not hasattr(type(given), "columns"):
         return None
     import narwhals

@@ -16,10 +16,12 @@ from partlat.lattice.labels.array_protocols import (
     as_array,
     frame_columns,
     is_instance,
+    is_sparse,
     plain_values,
 )
 from partlat.lattice.labels.ground_set import GroundSet, plain, sorted_if_possible
 from partlat.lattice.labels.ids import Ids
+from partlat.lattice.labels.matrices import has_repeats, marks_members, one_clustering
 from partlat.lattice.notation import parse_blocks
 
 _ACCEPTED = "give text such as 'ab|cd', a sequence of labels, a dict of labels or a list of blocks"
@@ -89,12 +91,19 @@ def read_loosely(given: Any) -> Labelling:
         given = columns[0][1]
     if is_instance(given, "pandas", "Series"):
         return _unless_blocks(_read_series(given))
+    if is_instance(given, "igraph", "Clustering"):
+        return _read_igraph(given)
+    if is_instance(given, "networkx", "Graph"):
+        raise InputError(
+            "a graph is no partition: pass its communities, or the labels that its nodes hold, as "
+            "in `nx.get_node_attributes(G, name)`"
+        )
     if is_instance(given, "sympy.combinatorics", "Partition"):
         return _read_blocks([[_from_sympy(e) for e in block] for block in given.args])
-    given = as_array(given)
+    given, spelled = as_array(given), "x.toarray()" if is_sparse(given) else "np.array(x)"
     if not _is_collection(given) or getattr(given, "ndim", 1) == 0:
         raise InputError(f"cannot read {brief(given)} as a partition: {_ACCEPTED}")
-    return _read_array(given) if isinstance(given, np.ndarray) else _read_items(given)
+    return _read_array(given, spelled) if isinstance(given, np.ndarray) else _read_items(given)
 
 
 def _unless_blocks(labelling: Labelling) -> Labelling:
@@ -108,24 +117,25 @@ def _unless_blocks(labelling: Labelling) -> Labelling:
     return labelling
 
 
-def _read_array(array: Any) -> Labelling:
+def _read_array(array: Any, spelled: str) -> Labelling:
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
     if array.ndim == 1 and array.dtype != object:
         return read_labels(array)
-    if array.ndim > 2 or (array.ndim == 2 and _has_repeats(array)):
-        raise _not_blocks(array)
+    if array.ndim == 2 and np.ma.is_masked(array):
+        raise InputError("this matrix has masked cells; for blocks, pass a list of their elements")
+    if array.ndim > 2 or (array.ndim == 2 and array.dtype != object and has_repeats(array)):
+        raise _not_blocks(array, spelled)
     return _read_items(array.tolist())
 
 
-def _has_repeats(matrix: Any) -> bool:
-    if matrix.dtype == object:
-        return False
-    return any(len(np.unique(part)) < part.size for part in (matrix[:2], matrix))
-
-
-def _not_blocks(array: Any) -> InputError:
+def _not_blocks(array: Any, spelled: str = "np.array(x)") -> InputError:
     """Say what a matrix looks like, and which function takes it."""
+    if marks_members(array):
+        return InputError(
+            f"this {one_clustering(array, spelled)}. If it is a label image, pass "
+            f"`Partition.from_labels({spelled})`"
+        )
     start = f"this array of shape {array.shape} is not blocks, since a value appears twice"
     if array.shape[1:] == (4,) and array.dtype.kind == "f" and array[-1, 3] == len(array) + 1:
         return InputError(
@@ -162,7 +172,8 @@ def read_as_labels(given: Any) -> Labelling:
         return replace(read_labels(list(given.values())), ids=Ids.of(given))
     if is_instance(given, "pandas", "Series"):
         return _read_series(given)
-    labels = None if frame_columns(given) is not None else as_array(given)
+    has_own_reader = frame_columns(given) is not None or is_instance(given, "igraph", "Clustering")
+    labels = None if has_own_reader or isinstance(given, set | frozenset) else as_array(given)
     if not isinstance(labels, Iterable) or getattr(labels, "ndim", 1) == 0:
         return read_loosely(given)
     if not isinstance(labels, np.ndarray):
@@ -276,6 +287,17 @@ def _read_blocks(given: Iterable[Any]) -> Labelling:
     ground = GroundSet(sorted_if_possible(listed.elements), "blocks")
     codes = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])
     return Labelling(codes[ground.positions_in(listed)], Ids(len(ground), ground), from_blocks=True)
+
+
+def _read_igraph(clustering: Any) -> Labelling:
+    """Vertices go by their names where they have some, since two graphs may order them apart."""
+    labelling = read_labels(clustering.membership)
+    size, graph = len(labelling.codes), getattr(clustering, "graph", None)
+    ground = GroundSet(tuple(range(size)), "blocks")
+    for key in ("_nx_name", "name"):  # the first is what `Graph.from_networkx` sets
+        if graph is not None and key in graph.vs.attributes() and len(set(graph.vs[key])) == size:
+            ground = GroundSet(tuple(graph.vs[key]), "ids")
+    return Labelling(labelling.codes, Ids(size, ground), from_blocks=True)
 
 
 def _from_sympy(element: Any) -> Hashable:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from partlat.lattice.arrays import Floats, Ints, by_first_appearance, distinct, distinct_rows
-from partlat.lattice.clusterings import all_aligned, with_names
+from partlat.lattice.clusterings import all_aligned, by_columns, with_names
 from partlat.lattice.errors import InputError, TooLargeError, brief, plural
 from partlat.lattice.labels.ground_set import GroundSet
 from partlat.lattice.partition import Partition, PartitionLike, from_codes, ground_of
@@ -20,6 +21,7 @@ from partlat.metrics.results.text_table import value_text
 
 _LABELS_AT_ONCE = 1 << 17  # so that a batch stays in the cache
 _READ_AT_ONCE = 1 << 22
+_LONG_FORM_COLUMNS = 6  # a run, a point, a label and a few more
 MOST_SQUARED = 4_000  # atoms; up to here, a search may hold the co-clustering matrix
 
 
@@ -149,8 +151,8 @@ def read_draws(given: Any, *others: PartitionLike) -> tuple[Draws, list[Partitio
             read = all_aligned([*names[part], *extra], [*members[part], *others])
             drawn = read[: len(read) - len(others)]
             rows += [one.labels.astype(np.min_scalar_type(len(one) - 1)) for one in drawn]
-    if hasattr(type(given), "columns"):
-        _check_no_ids(names, rows)
+    if hasattr(type(given), "columns") or (isinstance(given, np.ndarray) and given.dtype.names):
+        _check_no_ids(given, names, rows)
     kind = np.result_type(*{row.dtype for row in rows})
     which, _ = distinct(row.astype(kind, copy=False).tobytes() for row in rows)
     firsts = np.unique(which, return_index=True)[1]
@@ -170,15 +172,27 @@ def _canonical_rows(matrix: Ints) -> Ints:
     return codes.astype(np.min_scalar_type(codes.max()))
 
 
-def _check_no_ids(names: list[Hashable], rows: list[Ints]) -> None:
-    """A frame's column of ids would count as one more draw, of single points."""
+def _check_no_ids(frame: Any, names: list[Hashable], rows: list[Ints]) -> None:
+    """A frame's columns that name its rows, alone or as a run and a point, would count as draws."""
     n, counts = len(rows[0]), [int(row.max()) + 1 for row in rows]
     if n >= 8 and n in counts and 2 * np.median(counts) <= n:
         column = brief(names[counts.index(n)])
+        without = f"{{k: v for k, v in {by_columns(frame)}.items() if k != {column}}}"
+        without = f"x.set_index({column})" if hasattr(frame, "iloc") else without
         raise InputError(
             f"all the values in column {column} differ, so it may hold ids and not a clustering. "
-            f"For ids, pass `df.set_index({column})`; to count it as a draw, pass `dict(df)`"
+            f"For ids, pass `{without}`; to count it as a draw, pass `{by_columns(frame)}`"
         )
+    is_narrow = n >= 8 and 3 <= len(rows) <= _LONG_FORM_COLUMNS
+    for i, j in itertools.combinations(range(len(rows)), 2) if is_narrow else ():
+        is_grid = counts[i] * counts[j] == n and 1 < counts[i] < n
+        if is_grid and len(distinct_rows(np.column_stack([rows[i], rows[j]]))[1]) == n:
+            raise InputError(
+                f"each value of {brief(names[i])} comes once with each of {brief(names[j])}, so a "
+                "row may be one point in one run. Then pivot, with a column for each run, as in "
+                "`x.pivot(index=point, columns=run, values=label).add_prefix('run ')`. "
+                f"If each column is a clustering, pass `{by_columns(frame)}`"
+            )
 
 
 def surest(metric: Metric, a: Partition, b: Partition) -> Number:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -73,7 +73,9 @@ def pairwise(
         result = _output(out, partitions.size)
         _fill_lattice(np.asarray(result), partitions, metric, n_jobs)
     else:
-        members = all_aligned(*with_names(partitions))
+        names, given = with_names(partitions)
+        limits.PAIRWISE.check(len(names))
+        members = all_aligned(names, given)
         result = _output(out, len(members))
         _fill(np.asarray(result), _Work.of(members, metric), symmetric, n_jobs)
     if symmetric:
@@ -91,8 +93,8 @@ def _within_limit(partitions: Any) -> Any:
             raise limits.PAIRWISE.error(f"more than {most:,}")
     elif isinstance(partitions, Lattice):
         limits.PAIRWISE.check(partitions.size)
-    elif isinstance(partitions, Sized):
-        limits.PAIRWISE.check(len(getattr(partitions, "columns", partitions)))
+    elif isinstance(partitions, Sequence):  # which may make its members only when asked
+        limits.PAIRWISE.check(len(partitions))
     return partitions
 
 
