@@ -20,7 +20,7 @@ from partlat.lattice.labels.array_protocols import plain_values
 from partlat.lattice.labels.coercion import Labelling, read_as_labels, read_labelling, read_loosely
 from partlat.lattice.labels.ground_set import GroundSet, scramble, sorted_if_possible
 from partlat.lattice.labels.ids import Ids, positions
-from partlat.lattice.labels.pairing import read_together
+from partlat.lattice.labels.pairing import read_together, with_elements
 from partlat.lattice.notation import element_text, format_blocks
 
 # Notation, labels, a dict or Series of labels, blocks, a sympy Partition or a Partition.
@@ -86,7 +86,8 @@ class Partition:
         labels : sequence, array, dict or Series
             One for each element. An array of any shape is a label image, read row by row.
         elements : str or iterable, optional
-            The elements, in the order of the labels. By default 1 to n, or the labels' own ids.
+            The elements, in the order of the labels, unless they are the labels' own ids: then each
+            keeps its label. By default those ids, or 1 to n.
         noise : label or list of labels, optional
             The elements that have one of these become singletons.
 
@@ -104,13 +105,7 @@ class Partition:
         """
         labelling = read_as_labels(labels)
         if elements is not None:
-            ground = GroundSet.read(elements)
-            if len(ground) != len(labelling.codes):
-                raise InputError(
-                    f"there are {plural(len(labelling.codes), 'label')} for "
-                    f"{plural(len(ground), 'element')}: give one label for each element"
-                )
-            labelling = labelling.on(ground)
+            labelling = with_elements(labelling, elements)
         partition = _from_labelling(labelling.with_own_ids())
         if noise is None:
             return partition
@@ -119,6 +114,11 @@ class Partition:
             if isinstance(noise, Iterable) and not isinstance(noise, str | bytes)
             else [noise]
         )
+        if len(wanted) > 2 and all(isinstance(one, bool | np.bool_) for one in wanted):
+            raise InputError(
+                "noise is a label or a list of labels, not a mask. Give those points a label of "
+                "their own, as in `np.where(mask, -1, labels)` with `noise=-1`"
+            )
         # As in a file, -1 and "-1" name the same label.
         texts = set(map(str, wanted))
         alone = [name in wanted or str(name) in texts for name in partition.block_names]
@@ -346,7 +346,7 @@ class Partition:
         Partition('a|bcd')
         """
         circle = self
-        if self._ground.origin in ("ids", "blocks"):
+        if self._ground.origin in ("ids", "several orders", "blocks"):
             # Elements that cannot be compared stay in the order of their text.
             ordered = sorted_if_possible(sorted(self.elements, key=repr))
             circle = partition_of(GroundSet(ordered), self)
@@ -532,9 +532,10 @@ def as_partitions(*givens: PartitionLike) -> list[Partition]:
         return list(givens)
     read = read_together(givens)
     ground = read[0].ids.elements()
+    is_settled = ground.origin != "several orders"
     return [
         given
-        if isinstance(given, Partition) and given._ground.same_order(ground)
+        if isinstance(given, Partition) and is_settled and given._ground.same_order(ground)
         else _from_labelling(labelling.on(ground))
         for given, labelling in zip(givens, read, strict=True)
     ]
@@ -543,7 +544,7 @@ def as_partitions(*givens: PartitionLike) -> list[Partition]:
 def partition_of(ground: GroundSet, given: PartitionLike) -> Partition:
     """A partition in any form, as one of some points. They are paired as weights are.
 
-    >>> partition_of(GroundSet.read(3), {2: "x", 0: "x", 1: "y"})
+    >>> partition_of(GroundSet.read(3), {0: "x", 1: "y", 2: "x"})
     Partition('13|2')
     """
     if not ground.is_numbered:

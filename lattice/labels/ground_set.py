@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence, Set
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
@@ -14,14 +14,15 @@ from partlat.lattice.labels.array_protocols import plain_values
 from partlat.lattice.notation import parse_blocks
 
 _MASK = (1 << 64) - 1
-Origin = Literal["list", "ids", "blocks", "default index"]
+Origin = Literal["list", "ids", "several orders", "blocks", "default index"]
 
 
 class GroundSet:
     """Distinct elements in a fixed order. A ``range`` stays one, however long.
 
     ``origin`` says where the order came from: a list of elements, the ids of a dict or a Series,
-    blocks (which we sort), or a Series with the default index, whose elements are 1 to n.
+    one of several orders that the arguments had, blocks (which we sort), or a Series with the
+    default index, whose elements are 1 to n.
     """
 
     def __init__(self, elements: Sequence[Hashable], origin: Origin = "list") -> None:
@@ -53,7 +54,17 @@ class GroundSet:
         if distinct < len(elements):
             repeats = [element for element, count in Counter(elements).items() if count > 1]
             raise InputError(f"element {some(repeats)} appears twice; each belongs to one block")
-        return cls(sorted_if_possible(elements) if isinstance(given, Set) else elements)
+        return cls(sorted_if_possible(elements) if isinstance(given, set | frozenset) else elements)
+
+    @classmethod
+    def in_order(cls, given: Any) -> "GroundSet":
+        """The same, for elements that are to name some points by position."""
+        if isinstance(given, set | frozenset):
+            raise InputError(
+                "a set of elements has no order, so it cannot name the points; "
+                "give a list, in the points' order"
+            )
+        return cls.read(given)
 
     def __len__(self) -> int:
         return len(self.elements)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -18,19 +18,21 @@ class Ids:
     """What a container of ``size`` values says about the points that they belong to.
 
     ``ground`` is None if it names none: a list, or a pandas ``index`` that is the default one or
-    that repeats.
+    that repeats. ``is_dict`` says that the ids are a dict's keys.
     """
 
     size: int
     ground: GroundSet | None = None
     index: Any = None
     is_default: bool = False
+    is_dict: bool = False
 
     @classmethod
     def of(cls, given: Any) -> "Ids":
         """The keys of a dict, the index of a Series or a DataFrame, or only a length."""
         if isinstance(given, Mapping) and given:
-            return cls(len(given), GroundSet(GroundSet.read(list(given)).elements, "ids"))
+            keys = GroundSet.read(list(given)).elements
+            return cls(len(given), GroundSet(keys, "ids"), is_dict=True)
         if not any(is_instance(given, "pandas", kind) for kind in ("Series", "DataFrame")):
             return cls(len(given))
         index, size = given.index, len(given)
@@ -69,13 +71,16 @@ def positions(ids: Ids, ground: GroundSet, what: str, *, strict: bool = False) -
         raise InputError(
             f"there are {ids.size:,} {what} for {len(ground):,} elements; give one for each element"
         )
-    numbered = ground.is_numbered and not strict
+    numbered = ground.is_numbered
     if own is None:
-        return _without_ids(ids, ground, what, numbered)
+        return _without_ids(ids, ground, what, strict)
     if numbered and ids.index is not None:
         return _by_index(own, ground, what)
     if own.same_elements(ground):
         return ground.positions_in(own)
+    has_rows = ground.origin == "default index" and are_row_numbers(own)
+    if ids.is_dict and numbered and not has_rows and by_number(own) is not None:
+        raise shuffled_keys(own, what)
     if ids.index is None and are_row_numbers(own):  # keys 0 to n − 1 are positions
         return np.argsort(np.array(own.elements))
     if not numbered or (own.origin == "blocks" and not has_natural_order(own.elements)):
@@ -87,12 +92,14 @@ def positions(ids: Ids, ground: GroundSet, what: str, *, strict: bool = False) -
     return slice(None)
 
 
-def _without_ids(ids: Ids, ground: GroundSet, what: str, numbered: bool) -> Ints | slice:
+def _without_ids(ids: Ids, ground: GroundSet, what: str, strict: bool) -> Ints | slice:
     # A shuffled copy of a Series keeps its row numbers, and so does a dict or Partition made of it.
     if ids.is_default and are_row_numbers(ground):
         return np.array(ground.elements, dtype=np.int64)
-    if ids.repeat and not numbered:
+    if ids.repeat and (strict or not ground.is_numbered):
         raise repeated_ids(ids, what)
+    if ground.origin == "several orders" and not strict:
+        raise several_orders(ground, what)
     if ground.origin == "blocks" and not has_natural_order(ground.elements):
         raise InputError(
             f"the {what} have no ids, and blocks give their elements no order. Give the ids, as in "
@@ -119,7 +126,39 @@ def _by_index(own: GroundSet, ground: GroundSet, what: str) -> Ints | slice:
 def are_row_numbers(ground: GroundSet) -> bool:
     """Whether the elements are 0 to n − 1, in any order."""
     rows = range(len(ground))
-    return all(isinstance(one, int) and one in rows for one in ground.elements)
+    return all(_is_whole(one) and int(one) in rows for one in ground.elements)
+
+
+def _is_whole(element: Any) -> TypeGuard[int | float]:
+    return isinstance(element, int) or (isinstance(element, float) and element.is_integer())
+
+
+def by_number(ground: GroundSet) -> Ints | None:
+    """The order that sorts elements which count from 0 or 1, even as text, if they are shuffled."""
+    elements = ground.elements
+    if not all(_is_whole(e) or (isinstance(e, str) and e.isdecimal()) for e in elements):
+        return None
+    numbers = np.array(elements, dtype=float)
+    order = np.argsort(numbers)
+    is_count = numbers.min() in (0, 1) and (np.diff(numbers[order]) == 1).all()
+    return order if is_count and (np.diff(order) < 0).any() else None
+
+
+def shuffled_keys(own: GroundSet, what: str) -> InputError:
+    """The error for a dict whose keys may number the points, and are in another order."""
+    return InputError(
+        f"the keys of the {what} are numbers out of order, {some(own.elements, 3)}, and there are "
+        "no ids to match them with. To match by number, pass `[d[k] for k in sorted(d, key=int)]`; "
+        "to match by position, `list(d.values())`"
+    )
+
+
+def several_orders(ground: GroundSet, what: str) -> InputError:
+    """The error for values without ids, where there is more than one order for them to follow."""
+    return InputError(
+        f"some {what} have no ids, and the other arguments list their ids in different orders, "
+        f"such as {some(ground.elements, 3)}. Give them ids, as in `dict(zip(ids, {what}))`"
+    )
 
 
 def check_not_offset(own: GroundSet, what: str) -> None:

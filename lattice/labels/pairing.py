@@ -7,15 +7,19 @@ from typing import Any
 import numpy as np
 
 from partlat.lattice.arrays import Ints
-from partlat.lattice.errors import InputError, some
+from partlat.lattice.errors import InputError, plural
+from partlat.lattice.labels.array_protocols import is_instance
 from partlat.lattice.labels.coercion import Labelling, read_loosely
 from partlat.lattice.labels.ground_set import GroundSet, has_natural_order
 from partlat.lattice.labels.ids import (
     Ids,
     are_row_numbers,
+    by_number,
     check_not_offset,
     positions,
     repeated_ids,
+    several_orders,
+    shuffled_keys,
 )
 from partlat.lattice.notation import other_readings
 
@@ -37,7 +41,39 @@ def read_together(givens: Sequence[Any]) -> list[Labelling]:
     if (ground := owner.ground) is None:
         return _by_position(read)
     _check_one_order(read, ground)
-    return [replace(one, codes=_along(one, owner, ground), ids=owner.ids) for one in read]
+    _check_levels(read)
+    orders = [_order(one, owner, ground) for one in read]
+    # Weights or points that come later, without ids, could follow any of the arguments.
+    is_mixed = ground.origin in ("ids", "blocks") and any(
+        not isinstance(order, slice) and one.ids.elements().origin != "blocks"
+        for one, order in zip(read, orders, strict=True)
+    )
+    ids = Ids(len(ground), GroundSet(ground.elements, "several orders")) if is_mixed else owner.ids
+    return [
+        replace(one, codes=one.codes[order], ids=ids)
+        for one, order in zip(read, orders, strict=True)
+    ]
+
+
+def with_elements(labelling: Labelling, elements: Any) -> Labelling:
+    """Name the points by position, unless the labels have these very names as their ids."""
+    ground, own, size = GroundSet.in_order(elements), labelling.ground, len(labelling.codes)
+    if len(ground) != size:
+        raise InputError(
+            f"there are {plural(size, 'label')} for {plural(len(ground), 'element')}: "
+            "give one label for each element"
+        )
+    if own is not None and own.same_elements(ground):
+        order = positions(labelling.ids, ground, "labels", strict=True)
+        return replace(labelling, codes=labelling.codes[order]).on(ground)
+    index = labelling.ids.index
+    is_indexed = index is not None and is_instance(elements, "pandas", "Series")
+    if is_indexed and not index.equals(elements.index) and index.isin(elements.index).all():
+        raise InputError(
+            "the labels and the elements have one index in two orders. To match them by it, pass "
+            "`elements.loc[labels.index]`; to match them by position, `elements.to_numpy()`"
+        )
+    return labelling.on(ground)
 
 
 def _by_position(read: list[Labelling]) -> list[Labelling]:
@@ -49,10 +85,10 @@ def _by_position(read: list[Labelling]) -> list[Labelling]:
     return [Labelling(one.codes, ids, one.names, one.from_blocks) for one in read]
 
 
-def _along(one: Labelling, owner: Labelling, ground: GroundSet) -> Ints:
+def _order(one: Labelling, owner: Labelling, ground: GroundSet) -> Ints | slice:
     unordered = one.ground is None and ground.origin == "blocks"
     if unordered and not has_natural_order(ground.elements) and _are_equal(one.codes, owner.codes):
-        return one.codes  # labels that give the very same partition were in the blocks' order
+        return slice(None)  # labels that give the very same partition were in the blocks' order
     order = positions(one.ids, ground, "labels", strict=True)
     if one.ids.is_default and owner.ids.index is not None:
         if isinstance(order, slice):
@@ -63,7 +99,25 @@ def _along(one: Labelling, owner: Labelling, ground: GroundSet) -> Ints:
                 "differs from that by position. To match by id, pass the shuffled one's "
                 "`.sort_index()`; by position, as scikit-learn does, its `.to_numpy()`"
             )
-    return one.codes[order]
+    is_by_position = one.ground is None and isinstance(order, slice)
+    keyed = by_number(ground) if is_by_position and owner.ids.is_dict else None
+    if keyed is not None and _cells(owner.codes[keyed], one.codes) != _cells(
+        owner.codes, one.codes
+    ):
+        raise shuffled_keys(ground, "labels")
+    return order
+
+
+def _check_levels(read: list[Labelling]) -> None:
+    """Ids of several levels are matched as tuples, so the levels must come in one order."""
+    levels = {tuple(one.ids.index.names) for one in read if one.ids.index is not None}
+    levels = {names for names in levels if len(names) > 1}
+    if len({frozenset(names) for names in levels}) < len(levels):
+        names = list(min(levels, key=repr))
+        raise InputError(
+            "the indexes have the same levels in different orders; "
+            f"pass each Series as `.reorder_levels({names})`"
+        )
 
 
 def _check_one_order(read: list[Labelling], ground: GroundSet) -> None:
@@ -77,10 +131,7 @@ def _check_one_order(read: list[Labelling], ground: GroundSet) -> None:
             return
         chosen.append(GroundSet(range(len(ground))))
     if any(own.same_elements(ground) and not own.same_order(ground) for own in chosen):
-        raise InputError(
-            "some labels have no ids, and the others list their ids in different orders, such as "
-            f"{some(ground.elements, 3)}. Give them all ids, as in `dict(zip(ids, labels))`"
-        )
+        raise several_orders(ground, "labels")
 
 
 def _with_known_elements(givens: Sequence[Any]) -> list[Labelling]:

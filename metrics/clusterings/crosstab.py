@@ -14,6 +14,7 @@ from partlat.lattice.errors import InputError, OutOfRangeError, brief
 from partlat.lattice.io.words import is_total
 from partlat.lattice.labels.array_protocols import frame_columns
 from partlat.lattice.labels.ground_set import GroundSet
+from partlat.lattice.labels.ids import Ids
 from partlat.lattice.partition import (
     SPELLED_OUT,
     Partition,
@@ -27,6 +28,7 @@ from partlat.lattice.tables.contingency import Table, table_of
 from partlat.lattice.tables.matching import best_matching
 from partlat.metrics.results.text_table import Grid, as_html, name_text, size_text
 
+_COUNT_NAMES = ("0", "count", "counts", "freq", "len", "n", "size")  # as grouping names them
 _PRINTED = 20  # rows or columns
 
 
@@ -165,6 +167,7 @@ def from_table(counts: Any) -> tuple[Partition, Partition]:
     >>> a, b
     (Partition('12|34'), Partition('123|4'))
     """
+    _check_only_counts(counts)
     rows, columns, cells = _read_cells(counts)
     ground, sides = GroundSet.read(int(cells.sum())), []
     for axis, lines in enumerate((rows, columns)):
@@ -178,6 +181,26 @@ def from_table(counts: Any) -> tuple[Partition, Partition]:
             names = [named[i][0] for i in names]
         sides.append(from_codes(ground, np.repeat(codes, cells), None, tuple(names)))
     return sides[0], sides[1]
+
+
+def _check_only_counts(frame: Any) -> None:
+    """A frame's column of labels may hold whole numbers too, and would be counted."""
+    named = frame_columns(frame) or []
+    if len(named) < 2 or (hasattr(frame, "iloc") and not Ids.of(frame).is_default):
+        return
+    names = [name for name, _ in named]
+    is_number = [str(name).removeprefix("-").isdecimal() for name in names]
+    if len(names) == 3 and not any(is_number[:2]) and str(names[2]).lower() in _COUNT_NAMES:
+        raise InputError(
+            "this frame `x` looks like two columns of labels and one of counts. Then the two "
+            f"partitions are `np.repeat(np.array(x)[:, :2], x[{names[2]!r}], axis=0).T`. "
+            "If it is all counts, pass `np.array(x)`"
+        )
+    if not is_number[0] and all(is_number[1:]):
+        raise InputError(
+            f"column {brief(names[0])} of this frame `x` may name the rows. Then pass "
+            "`np.array(x)[:, 1:]`; if it holds counts too, `np.array(x)`"
+        )
 
 
 def _without_totals(dense: Floats, axes: Any) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 
 from partlat.lattice.arrays import Ints, distinct, frozen
 from partlat.lattice.errors import InputError, brief
+from partlat.lattice.labels.array_protocols import as_array
 from partlat.lattice.labels.ground_set import GroundSet
 from partlat.lattice.labels.ids import Ids, positions
 from partlat.metrics.numbers.comparison import Number, as_constant, as_float, has_symbols, to_sympy
@@ -121,7 +122,7 @@ def _as_array(given: Any) -> Any:
     if np.ma.is_masked(given):
         raise InputError("some weights are masked; give every element a positive weight")
     if hasattr(given, "__array__"):
-        values = np.asarray(given)
+        values = np.asarray(as_array(given))
     else:
         values = np.fromiter(given, dtype=object)
         if set(map(type, values)) <= {float, np.float64}:

@@ -31,7 +31,7 @@ def test_row_numbers_are_ids_against_any_carrier_of_the_same(carrier):
 
 def test_row_numbers_are_positions_against_other_ids():
     series = pd.Series([0, 0, 1, 2])
-    assert partlat.score(series, {4: 0, 1: 0, 2: 1, 3: 2}) == partlat.score(series, "ab|c|d") == 0
+    assert partlat.score(series, {9: 0, 1: 0, 2: 1, 3: 2}) == partlat.score(series, "ab|c|d") == 0
 
 
 def test_a_series_leaves_its_operators_to_a_partition():

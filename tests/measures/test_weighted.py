@@ -91,7 +91,7 @@ def test_weights_follow_names_and_otherwise_positions():
     series = pd.Series(WHOLE, list("abcd"))
     for weights in (series, series[::-1], dict(series[::-1]), WHOLE, iter(WHOLE), pd.Series(WHOLE)):
         assert exact("ab|cd", "a|bcd", weighted("vi", weights)) == wanted
-    for weights in (series, dict(reversed(list(enumerate(WHOLE)))), np.array(WHOLE, dtype=float)):
+    for weights in (series, dict(enumerate(WHOLE)), np.array(WHOLE, dtype=float)):
         assert exact([0, 0, 1, 1], [0, 1, 1, 1], weighted("vi", weights)) == wanted
     frame = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 1, 1], "w": WHOLE})
     assert exact(frame.a[::-1], frame.b[::-1], weighted("vi", frame.w)) == wanted

@@ -124,7 +124,7 @@ class Chain(Sequence[Partition]):
         """
         children = read_linkage(linkage)
         n = len(children) + 1
-        ground = GroundSet.read(n if elements is None else elements)
+        ground = GroundSet.in_order(n if elements is None else elements)
         if len(ground) != n:
             raise InputError(
                 f"the linkage joins {plural(n, 'point')}, but {len(ground):,} elements were named; "
