@@ -12,7 +12,7 @@ import numpy as np
 
 from partlat.lattice.arrays import Floats
 from partlat.lattice.errors import InputError, NotFoundError, brief, plural, some, whole_number
-from partlat.lattice.partition import Partition, PartitionLike
+from partlat.lattice.partition import Partition, PartitionLike, as_partitions
 from partlat.metrics.clusterings.consensus.estimate import Consensus, consensus_of
 from partlat.metrics.clusterings.crosstab import display_names
 from partlat.metrics.clusterings.draws import Draws, read_draws
@@ -176,9 +176,9 @@ class StabilityTable(Result, Mapping[Hashable, Stability]):
         """The most stable setting, and of those that tie the one with the most blocks.
 
         A setting whose usual run has one block, or only single points, cannot help being stable,
-        and is passed over. If all are such, it is None.
+        and is passed over. If all are such, it is None. A whole weight counts as so many points.
         """
-        rows = {k: row for k, row in rows_of(self).items() if 1 < row["blocks"] < self[k]._draws.n}
+        rows = {k: row for k, row in rows_of(self).items() if 1 < row["blocks"] < _count(self[k])}
         return max(
             rows, key=lambda k: (round(rows[k]["stability"], 12), rows[k]["blocks"]), default=None
         )
@@ -222,6 +222,12 @@ class StabilityTable(Result, Mapping[Hashable, Stability]):
     def _data(self) -> dict[str, Any]:
         rows = [{"setting": name_data(setting), **row} for setting, row in rows_of(self).items()]
         return {"best": None if self.best is None else name_data(self.best), "settings": rows}
+
+
+def _count(result: Stability) -> float:
+    """The number of points, where whole weights are repeats."""
+    draws, metric = result._draws, result._vi
+    return draws.total(metric) if metric.has_whole_weights else draws.n
 
 
 def rows_of(table: StabilityTable) -> dict[Hashable, dict[str, Any]]:
@@ -294,6 +300,10 @@ def stability(
             settings[setting] = _stability(own, reference, metric, n_jobs)
         except InputError as error:
             raise type(error)(f"setting {brief(setting)}: {error}") from None
+    first, *others = (one._draws for one in settings.values())
+    for other in others if metric.is_weighted else ():
+        if first.ground.same_elements(other.ground):  # weights without ids need one order
+            metric.weights(as_partitions(first.points, other.points)[0])
     return StabilityTable(settings)
 
 

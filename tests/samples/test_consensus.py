@@ -179,7 +179,7 @@ def test_bad_draws_are_refused(summary, draws, message):
 
 def test_a_column_that_may_hold_ids_stops_and_both_calls_work():
     frame = pd.DataFrame({"cell": range(8), "x": [0, 1] * 4, "y": [0, 1] * 4})
-    with pytest.raises(InputError, match=r"set_index\('cell'\).*dict\(df\)"):
+    with pytest.raises(InputError, match=r"set_index\('cell'\).*dict\(x\)"):
         consensus(frame)
     assert consensus(frame.set_index("cell")).loss == 0
     assert consensus(dict(frame)).loss == pytest.approx(math.log(4) / 3)
@@ -314,3 +314,10 @@ def test_the_loss_is_within_a_hundredth_of_a_percent_of_salsos(seed):
     draws = make["draws"](*make["INSTANCES"]["B"])
     for metric, theirs in (("vi", 2.767244332), ("mirkin", 0.130697320)):
         assert consensus(draws, metric, max_blocks=20, seed=seed, base=2).loss < 1.0001 * theirs
+
+
+def test_weights_that_are_symbols_are_refused_before_any_search(monkeypatch):
+    monkeypatch.setattr("partlat.metrics.clusterings.consensus.estimate._searched", None)
+    metric = partlat.weighted("vi", sympy.symbols("w:30"))
+    with pytest.raises(InputError, match="the weights are symbols"):
+        partlat.credible_ball(noisy(5, 30, 3, 0.2, 0), metric=metric)

@@ -106,3 +106,10 @@ def test_a_dict_of_runs_is_told_from_a_dict_of_settings():
     for runs in (*several, ["12|3", "1|23"], dict(enumerate(map(Partition, rows)))):
         table = stability({"p": runs})
         assert type(table) is StabilityTable and table["p"].mean == 0.5
+
+
+def test_the_best_setting_is_that_of_the_repeated_points():
+    runs = {2: np.array([[0, 0, 1], [0, 1, 1]]), 3: np.array([[0, 1, 2]] * 2)}
+    repeated = {k: rows.repeat([2, 3, 2], axis=1) for k, rows in runs.items()}
+    assert stability(runs, weights=[2, 3, 2]).best == stability(repeated).best == 3
+    assert stability(runs).best == stability(runs, weights=[0.2, 0.3, 0.2]).best == 2

@@ -197,3 +197,18 @@ def test_a_chain_is_a_line_and_a_long_one_is_never_listed():
         with pytest.raises(partlat.TooLargeError, match=r"chain\[:"):
             call(long)
     assert "the sum of the 29 distances" in str(partlat.collinear(long[:30]))
+
+
+@pytest.mark.parametrize("cells", [500, 2])
+def test_a_point_is_as_wide_as_its_weight(cells, monkeypatch):
+    monkeypatch.setattr(coclustering, "_MOST_CELLS", cells)
+    draws, weights = noisy(5, 6, 3, 0.5, 3), np.array([1, 1, 4, 3, 2, 1])
+    ax = axes_of(chart(stability(draws, [0, 0, 0, 1, 1, 1], weights=weights), kind="co-clustering"))
+    mesh, repeated = ax.collections[0], draws.repeat(weights, axis=1)
+    widths = np.diff(mesh.get_coordinates()[0, :, 0])
+    if cells == 2:
+        shares = (repeated[:, :, None] == repeated[:, None]).mean(axis=0).reshape(2, 6, 2, 6)
+        np.testing.assert_allclose(mesh.get_array(), shares.mean(axis=(1, 3)))
+    else:
+        order = [int(name) - 1 for name in texts(ax.get_yticklabels())]
+        np.testing.assert_allclose(widths, weights[order] / 2)

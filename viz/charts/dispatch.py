@@ -240,14 +240,16 @@ def _ranking(result: Ranking, options: ChartOptions) -> Plot:
 @register
 def _consensus(result: Consensus, options: ChartOptions) -> Plot:
     options.among("co-clustering")
-    return TogetherPlot(draws_of(result), result.partition)
+    return TogetherPlot(
+        draws_of(result), result.partition, metric_of(result).weights(result.partition)
+    )
 
 
 @register
 def _ball(result: CredibleBall, options: ChartOptions) -> Plot:
     if options.among("distances", "co-clustering") == "distances":
         return BallPlot(result, options.base)
-    return TogetherPlot(draws_of(result), result.centre)
+    return TogetherPlot(draws_of(result), result.centre, metric_of(result).weights(result.centre))
 
 
 @register
@@ -255,7 +257,7 @@ def _stability(result: Stability, options: ChartOptions) -> Plot:
     first = ("clusters", "points") if options.points is None else ("points", "clusters")
     kind = options.among(*first, "co-clustering")
     if kind == "co-clustering":
-        return TogetherPlot(draws_of(result), result.partition, "run")
+        return TogetherPlot(draws_of(result), result.partition, result.weights, "run")
     return ClusterPlot(result) if kind == "clusters" else PointPlot(result, options.points)
 
 

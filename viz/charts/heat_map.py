@@ -17,18 +17,19 @@ _RAMPS = {
 }
 
 
-def shade(ax: Any, values: Any, theme: Theme, label: str, step: float = 1, **options: Any) -> Any:
+def shade(ax: Any, values: Any, theme: Theme, label: str, step: Any = 1, **options: Any) -> Any:
     """Paint an array in shades of the first accent, with a key. Give the mesh.
 
-    A cell is ``step`` wide. Viewers smear an image that they enlarge, so cells are shapes or,
-    where those would be too many, pixels at the figure's own resolution.
+    A cell is ``step`` wide, which may differ along a square. Viewers smear an image that they
+    enlarge, so cells are shapes or, where those would be too many, pixels at the figure's own
+    resolution.
     """
     from matplotlib.colors import LinearSegmentedColormap
 
     # Short of black, so that an outline still shows in print.
     ramp = [theme.tint(theme.accent(0), x) for x in (0.06, 0.65 if theme.name == "print" else 1)]
     colours = LinearSegmentedColormap.from_list("", ramp).with_extremes(bad=theme.paper)
-    down, across = (np.arange(side + 1) * step - 0.5 for side in values.shape)
+    down, across = (np.append(0, np.cumsum(np.ones(n) * step)) - 0.5 for n in values.shape)
     # An edge in the cell's own colour closes the seams that viewers leave between shapes.
     seams = {"rasterized": True} if values.size > _MOST_SHAPES else {"ec": "face", "lw": 0.2}
     mesh = ax.pcolormesh(across, down, values, cmap=colours, zorder=0, **seams, **options)
@@ -59,7 +60,8 @@ def stability_shades(theme: Theme) -> Any:
 def write_cell(mesh: Any, row: int, column: int, text: str, theme: Theme) -> None:
     """Write in a cell, in a colour that is readable on its shade."""
     colour = theme.paper if mesh.norm(mesh.get_array()[row, column]) > 0.75 else theme.ink
-    mesh.axes.text(column, row, text, ha="center", va="center_baseline", color=colour)
+    x, y = mesh.get_coordinates()[row : row + 2, column : column + 2].mean(axis=(0, 1))
+    mesh.axes.text(x, y, text, ha="center", va="center_baseline", color=colour)
 
 
 def name_ticks(ax: Any, across: Sequence[str], down: Sequence[str], slanted: bool) -> None:

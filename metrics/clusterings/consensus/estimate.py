@@ -226,6 +226,7 @@ def consensus_of(
     """``consensus``, for draws that are read already."""
     cap = draws.n if max_blocks is None else whole_number("max_blocks", max_blocks, 1)
     max_blocks, seed = max_blocks and cap, read_seed(seed)
+    metric.weights(draws.points)  # symbols are refused now, and not after a search
     if metric.is_true_metric and len(draws.labels) == 1 and draws.blocks[0] <= cap:
         return Consensus(metric, Precision.EXACT, draws.partition(0), max_blocks, draws, 1, 1)
     listed = every_candidate(draws, metric, cap, n_jobs)
