@@ -13,7 +13,7 @@ from partlat.metrics.claims.language.operators import NUMBER, lowered, operator_
 from partlat.metrics.claims.language.parser import is_claim, parse
 from partlat.metrics.claims.language.printer import typed
 from partlat.metrics.claims.language.scope import Measures, own_measures
-from partlat.metrics.claims.language.tree import Node, joined_by
+from partlat.metrics.claims.language.tree import Tree, joined_by
 from partlat.metrics.core.metric import MeasureLike, Metric
 from partlat.metrics.formulas.registry import measures as built_in_measures
 from partlat.viz.explorer.grammar import grammar_data
@@ -53,7 +53,7 @@ def axiom_text(name: str) -> str:
     return typed(joined_by("and", trees))
 
 
-def proof_key(key: str, base: float | None, tree: Node) -> str:
+def proof_key(key: str, base: float | None, tree: Tree) -> str:
     """How the page looks up a proof. The base matters if a logarithm may meet a plain number."""
     nodes = [one for one in lowered(tree).walk() if operator_of(one).kind == NUMBER]
     kinds = {"d" if one.op == "blockwise" else one.op for one in nodes} - {"sum"}
@@ -123,7 +123,7 @@ class ClaimData:
             raise InputError(f"{brief(given)} has no variable to select; name one, such as a")
         return text
 
-    def tree(self, text: str) -> Node:
+    def tree(self, text: str) -> Tree:
         """A claim's tree."""
         return parse(text, self.measures)
 

@@ -14,7 +14,7 @@ from partlat.metrics.claims.check.evaluator import Evaluator
 from partlat.metrics.claims.language.interpreter import Assignment
 from partlat.metrics.claims.language.operators import STATEMENT, meaning, operator_of
 from partlat.metrics.claims.language.printer import typed
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.claims.language.valuation import UndefinedError
 from partlat.metrics.core.metric import Metric
 from partlat.metrics.geometry.lines import collinear
@@ -24,7 +24,7 @@ from partlat.viz.model.highlights import Highlight, Link, Overlay
 from partlat.viz.overlays.reader import Setting, overlay_of
 
 
-def claim_overlay(text: str, tree: Node, case: Sequence[Partition], setting: Setting) -> Overlay:
+def claim_overlay(text: str, tree: Tree, case: Sequence[Partition], setting: Setting) -> Overlay:
     """A claim on a case, with each variable and term named on its node."""
     metric = setting.metric
     values = Assignment(Evaluator(metric), tree.variables, case)
@@ -47,15 +47,15 @@ def claim_overlay(text: str, tree: Node, case: Sequence[Partition], setting: Set
     )
 
 
-def _is_simple(node: Node) -> bool:
+def _is_simple(node: Tree) -> bool:
     return operator_of(node).kind == STATEMENT != operator_of(node.args[0]).kind
 
 
-def _pairs(node: Node) -> list[Node]:
+def _pairs(node: Tree) -> list[Tree]:
     return [one for one in node.walk() if one.op in ("d", "measure")]
 
 
-def _lines(statement: Node, values: Assignment, setting: Setting) -> tuple[Highlight, ...] | None:
+def _lines(statement: Tree, values: Assignment, setting: Setting) -> tuple[Highlight, ...] | None:
     """A simple statement's lines, or None if it measures no pair or is undefined here."""
     if statement.op == "collinear" and statement.value[0] != "ordered":
         kind, other_metric = statement.value
@@ -76,7 +76,7 @@ def _lines(statement: Node, values: Assignment, setting: Setting) -> tuple[Highl
     return tuple(side for side in (left, right) if side.links)
 
 
-def _side(total: Node, values: Assignment, metric: Metric) -> Highlight:
+def _side(total: Tree, values: Assignment, metric: Metric) -> Highlight:
     links = []
     for pair in _pairs(total):
         a, b = map(values.partition, pair.args)

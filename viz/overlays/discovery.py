@@ -13,13 +13,13 @@ from partlat.metrics.claims.discover.find import Cases
 from partlat.metrics.claims.discover.law import Law, Laws, comparison_of
 from partlat.metrics.claims.discover.report import Discovery, FoundCase, query_of
 from partlat.metrics.claims.language.printer import as_math, typed
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.viz.model.highlights import Overlay, Stage
 from partlat.viz.overlays.reader import Setting, overlay_of, register
 
 
 def _shown(
-    result: Discovery, statement: Node, case: Mapping[str, Partition], start: str, setting: Setting
+    result: Discovery, statement: Tree, case: Mapping[str, Partition], start: str, setting: Setting
 ) -> Overlay:
     """A statement worked on one case, under a title that starts with some words."""
     query = query_of(result)

@@ -16,7 +16,7 @@ from partlat.metrics.claims.check.verdicts import (
 )
 from partlat.metrics.claims.language.operators import meaning
 from partlat.metrics.claims.language.printer import as_math, typed
-from partlat.metrics.claims.language.tree import Node
+from partlat.metrics.claims.language.tree import Tree
 from partlat.metrics.claims.prove.proof import Proof, claim_of, refutation_of, terms_at_witness
 from partlat.metrics.results.base import metric_of, working_of
 from partlat.metrics.results.verdict import Verdict, evidence_of
@@ -48,7 +48,7 @@ def _axiom_verdict(verdict: AxiomVerdict, setting: Setting) -> Overlay:
 
 
 def _named(
-    verdict: AxiomVerdict, terms: Mapping[Node, Partition], setting: Setting, title: Line
+    verdict: AxiomVerdict, terms: Mapping[Tree, Partition], setting: Setting, title: Line
 ) -> Overlay:
     """The overlay of any verdict on an equation, with each term's name on its partition."""
     found = (metric_of(verdict), verdict.precision, verdict.holds, verdict.witness)

@@ -42,7 +42,6 @@ class Tree(NamedTuple):
         return tuple(sorted(names, key=lambda name: (name.casefold(), name)))
 
 
-Node = Tree  # the name that viz still imports
 TOP, BOTTOM, TRUE, FALSE = Tree("top"), Tree("bottom"), Tree("and"), Tree("or")
 Term: TypeAlias = tuple[Fraction | int, Tree]
 
