@@ -13,6 +13,7 @@ from partlat.lattice.io.sheet import Row
 from partlat.lattice.io.words import (
     MISSING,
     are_units,
+    counts_up,
     is_heading,
     is_number,
     is_total,
@@ -51,24 +52,39 @@ def _sums_up(cell: EndCell) -> bool:
 
 def _is_clutter(row: EndRow, format: str | None) -> bool | None:
     """None if it has only one sign of that."""
-    name, *others = row.texts
-    is_lone = bool(others) and len(row.row.filled) == 1
-    if format == "counts":  # whose totals are kept, to be checked
-        return not any(map(is_number, others or [name])) and (not row.is_last or not row.fills)
-    is_wide = format == "rows" or len(row.repeats) < len(others)
-    may_be_clustering = is_wide and len(set(others)) < len(others) and not is_total(name)
-    if row.ids_run_on or may_be_clustering:
+    if format == "counts":
+        return _is_clutter_among_counts(row)
+    if row.ids_run_on or _may_be_clustering(row, format):
         return False
-    if others and are_units(row.row.cells):
+    if len(row.texts) > 1 and are_units(row.row.cells):
         return not any(cell.recurs for cell in row.cells if cell.text)
-    words = row.row.text.split()
-    is_sentence = len(words) > 1 and (is_lone or row.is_long or words[0].endswith(":"))
-    if is_sentence and row.follows_gap and not row.is_repeated:
+    if row.follows_gap and _is_sentence(row) and not row.is_repeated:
         return True
-    if signs(row) < 1 + row.is_repeated:
+    count = signs(row)
+    if count == 0 or (count == 1 and row.is_repeated):
         return False
     stands_apart = row.follows_gap and not any(cell.recurs for cell in row.labels)
-    return True if signs(row) > 1 or stands_apart or not row.fills else None
+    return True if count > 1 or stands_apart or not row.fills else None
+
+
+def _is_clutter_among_counts(row: EndRow) -> bool | None:
+    """Any row with counts is kept, and totals too, so that they can be checked."""
+    cells = row.texts[1:] or row.texts
+    if not row.is_last and len(cells) > 2 and counts_up(cells) and cells[0] in ("0", "1"):
+        return None
+    return not any(map(is_number, cells)) and not (row.is_last and row.fills)
+
+
+def _may_be_clustering(row: EndRow, format: str | None) -> bool:
+    """Where each row is one, it has labels of its own kind, and they repeat."""
+    name, *labels = row.texts
+    is_wide = format == "rows" or len(row.repeats) < len(labels)
+    return is_wide and len(set(labels)) < len(labels) and not is_total(name)
+
+
+def _is_sentence(row: EndRow) -> bool:
+    words, is_lone = row.row.text.split(), len(row.row.filled) == 1 < len(row.texts)
+    return len(words) > 1 and (is_lone or row.is_long or words[0].endswith(":"))
 
 
 def without_last_rows(grid: CellGrid, file: File) -> CellGrid:
@@ -107,23 +123,30 @@ def first_rows(grid: CellGrid, file: File) -> tuple[int, int]:
         if row.texts == ["NA"]:  # or an empty row, in quotes
             continue
         is_clutter = at < len(grid) - 1 and _is_clutter(row, options.format)
-        could_head = row.fills and len(set(row.texts)) == len(row.texts)
-        if (
-            is_clutter is False
-            and could_head
-            and not top.usual_headings
-            and heads_two_clusterings(row)
-        ):
-            is_clutter = row.follows_gap or None
+        if is_clutter is False and not top.usual_headings and _heads_text(row):
+            is_clutter = True if row.follows_gap else None
         if is_clutter is None and options.skip is None:
             raise may_be_title(top.row, row.row)
         if not is_clutter:
             break
-        is_plainer = row.follows_gap or row.usual_headings >= max(top.usual_headings, 1)
-        if could_head and is_plainer and options.skip is None:
+        if options.skip is None and _is_likelier_header(row, top):
             start, top = at, row
         end = at + 1
     return start, end
+
+
+def _could_head(row: EndRow) -> bool:
+    return row.fills and len(set(row.texts)) == len(row.texts)
+
+
+def _heads_text(row: EndRow) -> bool:
+    return _could_head(row) and heads_two_clusterings(row)
+
+
+def _is_likelier_header(row: EndRow, above: EndRow) -> bool:
+    has_own_corner = not row.texts[0] and bool(above.texts[0]) and not above.usual_headings
+    has_headings = row.usual_headings >= max(above.usual_headings, 1)
+    return _could_head(row) and (row.follows_gap or has_own_corner or has_headings)
 
 
 def may_be_title(title: Row, below: Row) -> Ambiguous:

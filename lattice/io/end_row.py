@@ -113,7 +113,7 @@ class EndRow:
         # Under a header, some writers leave out the blanks that would end a row.
         if self.is_long and self.row.filled != list(filter(None, self.texts)):
             return self.usual_headings > 1
-        if len({text.endswith(":") for text in self.texts}) > 1:  # as in `Table 2: all`
+        if len({text.endswith((":", ",")) for text in self.texts}) > 1:  # as in `Table 2: all`
             return False
         start = next((at for at, text in enumerate(self.texts) if text), 0)
         end = -1 if len(self.texts) - start > 3 and not self.is_short else None

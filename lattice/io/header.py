@@ -30,9 +30,8 @@ def _is_quoted_above_numbers(first: EndRow, sheet: Sheet) -> bool:
     last = first.cells[-1]
     if last.text in ("", "NA") or not all(map(is_number, last.others.texts(1))):
         return False
-    lines = filter(
-        None, map(str.strip, itertools.islice(sheet.lines(), first.row.number - 1, None))
-    )
+    written = itertools.islice(sheet.lines(), first.row.number - 1, None)
+    lines = (line.strip() for line in written if line.strip(' \t\n,;"'))
     own, below = next(lines, ""), next(lines, '"')
     return own.startswith('"') and own.endswith('"') and not below.endswith('"')
 

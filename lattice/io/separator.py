@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 from partlat.lattice.errors import brief
 from partlat.lattice.io.options import SEPARATORS, Ambiguous
-from partlat.lattice.io.words import are_numbers, heads_labels, is_heading, is_number
+from partlat.lattice.io.words import are_numbers, heads_ids, is_heading, is_number
 
 _QUOTED = re.compile(r'(?<![^\s;,|:])"(?:[^"]|"")*+(?:"|$)')
 _ANNOTATION = re.compile(r";\w++=\w*+;?")  # as Swarm and VSEARCH add to a name: `;size=30;`
@@ -27,7 +27,7 @@ def separator_of(text: Iterable[str], format: str | None) -> str:
     if common[:2] == [";", ","]:
         return _semicolon_or_comma(lines, counts)
     if common and common != [":"]:
-        return common[0]
+        return common[0] if common[0] == "\t" else _unless_inside_words(lines, common[0])
     if common and _are_ids_and_labels(sample):
         return ":"
     return " " if _are_words_cells(lines, format) else SEPARATORS["none"]
@@ -49,6 +49,17 @@ def _semicolon_or_comma(lines: list[str], counts: dict[str, int]) -> str:
     )
 
 
+def _unless_inside_words(lines: list[str], mark: str) -> str:
+    """A header without the mark, and with as many words as each line under it, raises a doubt."""
+    start = next(at for at, line in enumerate(lines) if mark in line)
+    lengths = {len(line.split()) for line in lines[start - 1 :]}
+    if not start or len(lengths) > 1 or lengths == {1}:
+        return mark
+    name = next(name for name, one in SEPARATORS.items() if one == mark)
+    cause = f"spaces may separate its cells, and {mark!r} be in a label"
+    raise Ambiguous.whether(cause, "separator", "space", name)
+
+
 def _are_ids_and_labels(lines: list[str]) -> bool:
     """Whether lines are like ``s1:3``, and not like ``GO:1`` or ``chr1:100 3``."""
     befores = {line.partition(":")[0] for line in lines}
@@ -67,11 +78,9 @@ def _are_words_cells(lines: list[str], format: str | None) -> bool:
         return True
     if any('"' in row or (row[1:] and are_numbers(row)) for row in later):
         return True
-    if len(top) > 1 and heads_labels(top[0]) and all(map(is_heading, top)):
+    if len(top) > 1 and all(map(is_heading, top)) and not heads_ids(top[0]):  # unlike `cell type`
         return True
-    if len(top) > 1 and top[0].casefold() == "id":
-        return True
-    if len(set(map(len, later))) > 1 or is_heading(lines[0].strip()):
+    if len(set(map(len, later))) > 1 or (len(top) == 1 and is_heading(top[0])):
         return False
     # If only one word varies, as in `cluster 1`, both readings give the same clustering.
     columns = zip(*(row for row in rows if len(row) == len(rows[-1])), strict=True)

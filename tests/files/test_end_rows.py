@@ -1,0 +1,101 @@
+"""Rows at either end of a table: skipped with two signs, a stop with one, and else elements."""
+
+import pandas as pd
+import pytest
+from samples import contents, saved
+
+import partlat
+from partlat import InputError
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+IDS = [f"s{i}" for i in range(1, 13)]
+NAMES = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ida", "Jo", "Kim", "Lou"]
+P, Q = list("111122223333"), list("000111112203")
+
+
+def table(ids=IDS, above="", under="", below=""):
+    rows = "".join(f"{i},{p},{q}\n" for i, p, q in zip(ids, P, Q, strict=True))
+    return f"{above}who,p,q\n{under}{rows}{below}"
+
+
+def clean(ids=IDS):
+    return {"p": dict(zip(ids, P, strict=True)), "q": dict(zip(ids, Q, strict=True))}
+
+
+@pytest.mark.parametrize(
+    "clutter",
+    [
+        {"under": "TYPE,group,group\n"},
+        {"under": "string,discrete,discrete\nmeta,class,\n"},
+        {"under": "The specimen,Expert's view,Found by Ward\n"},
+        {"under": "gene,,\n"},
+        {"under": "=========\n"},
+        {"below": "Count,12,12\n"},
+        {"below": "Mean,2.1,1.1\nSD,0.8,0.9\n"},
+        {"below": ",24,12\n"},
+        {"below": "Done\n"},
+        {"below": "(12 rows)\n"},
+        {"below": "\nSource: our survey, 2020\nNote: two were lost\n"},
+        {"above": "@Version:0.9\n@Sample:x\n\n"},
+    ],
+    ids=str,
+)
+def test_a_row_with_two_signs_is_skipped(tmp_path, clutter):
+    assert contents(saved(tmp_path, table(**clutter))) == clean()
+
+
+@pytest.mark.parametrize(
+    ("ids", "row"),
+    [(IDS, "No. of clusters,3,3"), (IDS, "control,3,3"), (NAMES, "Count,12,12")],
+)
+def test_a_last_row_with_one_sign_stops(tmp_path, ids, row):
+    path = saved(tmp_path, table(ids, below=row))
+    with pytest.raises(InputError, match="totals=True if so, or totals=False if not"):
+        partlat.read(path)
+    assert contents(path, totals=True) == clean(ids)
+    assert list(contents(path, totals=False)["p"]) == [*ids, row.split(",")[0]]
+
+
+@pytest.mark.parametrize("row", ["s13,lost,lost", "s13,24,12", "s13,7,9"])
+def test_an_id_like_the_others_makes_an_element(tmp_path, row):
+    for text in (table(under=f"{row}\n"), table(below=row)):
+        assert contents(saved(tmp_path, text), format="table")["q"]["s13"] == row.split(",")[2]
+
+
+def test_totals_are_said_of_each_file(run, tmp_path):
+    saved(tmp_path, "1\n1\n2\n2\n2\n1\nDone\n", "a.txt")
+    saved(tmp_path, "1\n1\n2\n2\n2\n1\n", "b.txt")
+    assert "--totals --no-totals if so" in run("compare a.txt b.txt", 2).err
+    data = run("compare a.txt b.txt --totals --no-totals -m rand --json").data
+    assert (data["n"], data["measures"]) == (6, {"rand": 1})
+
+
+@pytest.mark.parametrize("header", ["who,p,q", ",p,q"])
+def test_the_header_of_files_joined_end_to_end_is_no_element(tmp_path, header):
+    text = table().replace("s7", "who,p,q\ns7").replace("who,p,q", header)
+    assert contents(saved(tmp_path, text)) == clean()
+
+
+def test_a_first_label_that_is_a_usual_heading_is_not_skipped(tmp_path):
+    path = saved(tmp_path, "target,1\ncontrol,2\ntarget,1\ncontrol,2\ncontrol,3\n")
+    with pytest.raises(InputError, match="may be a header"):
+        partlat.read(path)
+    assert [one.n for one in partlat.read(path, header=False).values()] == [5, 5]
+
+
+@pytest.mark.parametrize("sizes", [[3], [2, 4], [2, 4, 6]])
+def test_a_heading_k_above_the_labels_1_to_k_stops(tmp_path, sizes):
+    frame = pd.DataFrame({k: [1 + i * k // 24 for i in range(24)] for k in sizes})
+    path = saved(tmp_path, frame.to_csv(index=False))
+    with pytest.raises(InputError, match="may be a header"):
+        partlat.read(path)
+    found = partlat.read(path, "table", header=True)
+    assert found == {str(k): partlat.Partition(frame[k]) for k in sizes}
+
+
+def test_a_first_line_that_counts_the_labels_stops(tmp_path):
+    path = saved(tmp_path, "\n".join(["12", *P]), "p.txt")
+    with pytest.raises(InputError, match="may be a header"):
+        partlat.read(path)
+    assert partlat.read(path, header=True) == {"12": partlat.Partition(P)}
