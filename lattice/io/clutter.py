@@ -1,41 +1,51 @@
 """Titles, units, totals and footnotes: the rows at either end of a table that are no elements.
 
-A row with two signs of being one is skipped, and a row with one sign is a stop.
+Only a row that leaves no doubt is skipped. Any other that is unlike the elements is a stop.
 """
 
-from partlat.lattice.errors import brief, plural
+import numpy as np
+
+from partlat.lattice.errors import InputError, brief, plural
 from partlat.lattice.io.end_row import FOOTNOTE_ROWS, TITLE_ROWS, EndCell, EndRow, middle_of
 from partlat.lattice.io.file import File
-from partlat.lattice.io.header import heads_two_clusterings, is_data
+from partlat.lattice.io.header import heads_two_clusterings, is_data, signs
 from partlat.lattice.io.options import Ambiguous
-from partlat.lattice.io.rectangle import CellGrid
-from partlat.lattice.io.sheet import Row
+from partlat.lattice.io.rectangle import SAMPLE_ROWS, CellGrid
 from partlat.lattice.io.words import (
     MISSING,
     are_units,
     counts_up,
     is_heading,
     is_number,
+    is_summary,
     is_total,
     whole_value,
 )
 
 
-def signs(row: EndRow) -> int:
-    """Each usual heading or word for a total, an id unlike the others, and labels that are."""
-    first = row.cells[0]
+def _is_clutter(row: EndRow, format: str | None) -> bool | None:
+    """None if it may be that, or an element."""
+    if format == "counts":
+        return _is_clutter_among_counts(row)
+    first, *others = row.cells
+    if row.ids_run_on or _may_be_clustering(row, format):
+        return False
+    if others and first.is_new_text and is_summary(first.text):
+        has_totals = any(cell.is_sum or _sums_up(cell) or not cell.text for cell in others)
+        return True if is_total(first.text) and has_totals else None
     labels = [cell for cell in row.labels if cell.text not in MISSING]
-    odd_id = first is row.id and (first.is_word_among_numbered or first.is_text_among_numbers)
-    if not row.is_last:
-        headings = sum(is_heading(cell.text) and not cell.recurs for cell in row.cells)
-        return headings + odd_id + any(cell.is_text_among_numbers for cell in labels)
-    says_total = len(row.cells) > 1 and first.is_new_text and is_total(first.text)
-    if says_total:
-        labels = [cell for cell in labels if cell is not first]
-    odd_labels = any(
-        cell.is_text_among_numbers or (says_total and cell.is_sum) for cell in labels
-    ) or (bool(labels) and all(map(_sums_up, labels)))
-    return says_total + odd_id + odd_labels
+    if any(cell.recurs for cell in labels) or (row.is_repeated and not row.usual_headings):
+        return False
+    has_odd_id = first is row.id and first.is_out_of_series and (bool(labels) or row.is_short)
+    if (row.follows_gap and _is_sentence(row)) or _holds_units(row):
+        return True
+    has_odd_labels = any(cell.is_of_another_kind for cell in labels)
+    has_sums = row.is_last and bool(labels) and all(map(_sums_up, labels))
+    return None if has_odd_id or has_odd_labels or has_sums else False
+
+
+def _holds_units(row: EndRow) -> bool:
+    return not row.is_last and len(row.texts) > 1 and are_units(row.row.cells)
 
 
 def _sums_up(cell: EndCell) -> bool:
@@ -50,23 +60,6 @@ def _sums_up(cell: EndCell) -> bool:
     return 0 <= len(cell.others.codes) - value <= FOOTNOTE_ROWS or cell.is_sum
 
 
-def _is_clutter(row: EndRow, format: str | None) -> bool | None:
-    """None if it has only one sign of that."""
-    if format == "counts":
-        return _is_clutter_among_counts(row)
-    if row.ids_run_on or _may_be_clustering(row, format):
-        return False
-    if len(row.texts) > 1 and are_units(row.row.cells):
-        return not any(cell.recurs for cell in row.cells if cell.text)
-    if row.follows_gap and _is_sentence(row) and not row.is_repeated:
-        return True
-    count = signs(row)
-    if count == 0 or (count == 1 and row.is_repeated):
-        return False
-    stands_apart = row.follows_gap and not any(cell.recurs for cell in row.labels)
-    return True if count > 1 or stands_apart or not row.fills else None
-
-
 def _is_clutter_among_counts(row: EndRow) -> bool | None:
     """Any row with counts is kept, and totals too, so that they can be checked."""
     cells = row.texts[1:] or row.texts
@@ -79,7 +72,7 @@ def _may_be_clustering(row: EndRow, format: str | None) -> bool:
     """Where each row is one, it has labels of its own kind, and they repeat."""
     name, *labels = row.texts
     is_wide = format == "rows" or len(row.repeats) < len(labels)
-    return is_wide and len(set(labels)) < len(labels) and not is_total(name)
+    return is_wide and len(set(labels)) < len(labels) and not is_summary(name)
 
 
 def _is_sentence(row: EndRow) -> bool:
@@ -114,45 +107,71 @@ def first_rows(grid: CellGrid, file: File) -> tuple[int, int]:
     places = range(min(len(grid), TITLE_ROWS))
     rows = ((at, EndRow(grid, at, middle, options.noise)) for at in places)
     start, top = next(rows)
-    if options.skip is None and not top.fills:
-        start, top = next(((at, row) for at, row in rows if row.fills), (start, top))
+    if options.skip is None and not _is_in_table(top):
+        start, top = next(((at, row) for at, row in rows if _is_in_table(row)), (start, top))
     end = start + 1
     if options.header is False or not top.fills or (is_data(top) and not signs(top)):
         return start, end
     for at, row in rows:
         if row.texts == ["NA"]:  # or an empty row, in quotes
             continue
-        is_clutter = at < len(grid) - 1 and _is_clutter(row, options.format)
-        if is_clutter is False and not top.usual_headings and _heads_text(row):
-            is_clutter = True if row.follows_gap else None
+        is_clutter = at < len(grid) - 1 and (
+            _names_the_index(row, top) or _is_clutter(row, options.format)
+        )
+        if options.skip is None and at < len(grid) - 1 and _could_head(row):
+            if _is_plainer(row, top):
+                start, top, is_clutter = at, row, True
+            elif not top.usual_headings and heads_two_clusterings(row):
+                is_clutter = is_clutter or None
         if is_clutter is None and options.skip is None:
-            raise may_be_title(top.row, row.row)
+            raise Ambiguous(
+                f"{row.row} may be a header, or describe the columns",
+                ("skip", row.row.number - 1, "if so"),
+                ("skip", top.row.number - 1, "if it is an element"),
+            )
         if not is_clutter:
             break
-        if options.skip is None and _is_likelier_header(row, top):
-            start, top = at, row
         end = at + 1
     return start, end
 
 
+def _names_the_index(row: EndRow, header: EndRow) -> bool:
+    """pandas prints that name on a line of its own, under a blank corner."""
+    is_lone = row.row.filled == row.texts[:1] and not row.ids_run_on
+    return is_lone and not header.texts[0] and row.cells[0].is_new_text
+
+
+def _is_in_table(row: EndRow) -> bool:
+    """Whether it reaches across, or is an element with a missing label."""
+    has_label = any(cell.recurs and cell.text not in MISSING for cell in row.labels)
+    is_element = (row.ids_run_on or has_label) and not row.is_short and not row.is_long
+    return row.fills or is_element
+
+
 def _could_head(row: EndRow) -> bool:
-    return row.fills and len(set(row.texts)) == len(row.texts)
+    is_new = all(not cell.recurs for cell in row.labels) and not row.ids_run_on
+    return is_new and row.fills and len(set(row.texts)) == len(row.texts) and not _holds_units(row)
 
 
-def _heads_text(row: EndRow) -> bool:
-    return _could_head(row) and heads_two_clusterings(row)
+def _is_plainer(row: EndRow, above: EndRow) -> bool:
+    """Whether a row is so plainly the header that the one above must be a title."""
+    if row.follows_gap:
+        return bool(signs(row) or heads_two_clusterings(row)) and (
+            row.usual_headings >= above.usual_headings
+        )
+    has_own_corner = not row.texts[0] and (above.is_short or bool(above.texts[0]))
+    has_more = row.usual_headings > above.usual_headings or (len(row.texts) == row.usual_headings)
+    return (signs(row) > 1 and has_more) or (has_own_corner and signs(row) > above.usual_headings)
 
 
-def _is_likelier_header(row: EndRow, above: EndRow) -> bool:
-    has_own_corner = not row.texts[0] and bool(above.texts[0]) and not above.usual_headings
-    has_headings = row.usual_headings >= max(above.usual_headings, 1)
-    return _could_head(row) and (row.follows_gap or has_own_corner or has_headings)
-
-
-def may_be_title(title: Row, below: Row) -> Ambiguous:
-    """The question of whether the table starts at ``below``."""
-    return Ambiguous(
-        f"{title} may be a title",
-        ("skip", below.number - 1, f"to start at row {below.number}"),
-        ("skip", title.number - 1, f"if row {title.number} is the header, or an element"),
-    )
+def check_no_inner_header(table: CellGrid) -> None:
+    """Files that were joined or sorted may have a row of headings among their numbers."""
+    names = {name.casefold() for name in table.header or ()}
+    column = min(table.columns()[-2:], key=lambda one: len(one.used))  # of labels, not of ids
+    codes = column.used[:SAMPLE_ROWS]
+    words = [code for code in codes if not is_number(table.words[code] or "0")]
+    rows = np.flatnonzero(np.isin(column.codes, words)).tolist()
+    for row in map(table.row, rows if len(rows) <= min(FOOTNOTE_ROWS, len(table) // 4) else ()):
+        headings = sum(is_heading(cell) or cell.casefold() in names for cell in set(row.cells))
+        if headings > 1 and not any(map(is_number, row.cells)):
+            raise InputError(f"{row} seems to be a header; delete it, or split the file there")

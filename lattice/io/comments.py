@@ -7,13 +7,11 @@ from partlat.lattice.io.options import Ambiguous
 from partlat.lattice.io.words import MISSING
 
 _MARGIN = r'[ \t,;|"]*+'
-# A comment, a code fence, a rule across a printed table, or Excel's note of the separator.
-_COMMENT = re.compile(
-    rf"{_MARGIN}(?:[#%](?:[\s#%]|$)|```|[+:]?[-=]{{3}}[-=+:|,;\s]*+$|sep=.?\s*+$)"
-)
-_MARKED = re.compile(rf'{_MARGIN}([#%][^\t,;|"]++)')
+# A code fence, a rule across a printed table, or Excel's note of the separator.
+_RULE = re.compile(rf"{_MARGIN}(?:```|[+:]?[-=]{{3}}[-=+:|,;\s]*+$|sep=.?\s*+$)")
+_MARKED = re.compile(rf'{_MARGIN}([#%](?:[^\t,;|"]++|\t|$))')
+_NOTE = re.compile(rf"{_MARGIN}[#%](?:[\s#%]|$)")
 _SIGNS = ("#", "%", "```", "---", "===", "sep=")
-_SEPARATOR = re.compile("[\t,;|]")
 
 
 def without_comments(text: str, comments: bool | None) -> tuple[str, dict[int, str]]:
@@ -24,28 +22,35 @@ def without_comments(text: str, comments: bool | None) -> tuple[str, dict[int, s
     lines = text.split("\n")
     found, marked, plain = [], [], []
     for at, line in enumerate(lines):
-        if _COMMENT.match(line) and not line.count('"') % 2:  # else it ends a quoted cell
+        mark = _MARKED.match(line)
+        if _RULE.match(line):
             found.append(at)
-        elif (mark := _MARKED.match(line)) and mark[1].strip() not in MISSING:
+        elif mark and mark[1].strip() not in MISSING and not line.count('"') % 2:
             marked.append(at)
         elif line.strip(" \t,;"):
             plain.append(at)
-    if comments or _are_comments(lines, marked, plain):
-        found += marked
+    found += marked if comments else _comments(lines, marked, plain)
     taken = {at + 1: lines[at] for at in sorted(found)}
     return "\n".join("" if at in taken else line for at, line in enumerate(lines, 1)), taken
 
 
-def _are_comments(lines: list[str], marked: list[int], plain: list[int]) -> bool:
-    """They are above the data, or unlike it. Where most lines have the mark, it is in the data."""
+def _comments(lines: list[str], marked: list[int], plain: list[int]) -> list[int]:
+    """Those that are above the data, or unlike it. A mark that most lines have is in the data."""
+    notes = {at for at in marked if _NOTE.match(lines[at])}
     below = [at for at in marked if plain and at > plain[0]]
-    if len(below) >= len(plain):
-        return False
+    if len(set(below) - notes) >= len(plain):
+        return sorted(notes)
     data = [lines[at] for at in plain[len(plain) // 2 :][:50]]
-    if all(re.match(r"\W*\d", line) for line in data):
-        return True
+    separators = set(map(_separators, data))
+    are_numbers = all(re.match(r"\W*\d", line) for line in data)
     for at in below:
-        if _SEPARATOR.search(lines[at]) or not all(map(_SEPARATOR.search, data)):
+        own = _separators(lines[at])
+        is_padded = lines[at].rstrip(' "').endswith(tuple(own))
+        if own in separators and not is_padded and (own or not (are_numbers or at in notes)):
             cause = f"row {at + 1:,}, {brief(lines[at])}, may be a comment"
             raise Ambiguous.whether(cause, "comments")
-    return True
+    return marked
+
+
+def _separators(line: str) -> str:
+    return re.sub(r'"[^"]*+"|,(?= [a-z])|[^\t,;|]', "", line)  # a comma in prose is none

@@ -16,6 +16,7 @@ from partlat.lattice.io.words import (
     has_digit,
     heads_ids,
     is_heading,
+    is_noise,
     is_number,
     shape,
     whole_value,
@@ -62,6 +63,20 @@ class EndCell:
         return not has_digit(self.text) and bool(self.values) and all(map(has_digit, self.values))
 
     @property
+    def is_out_of_series(self) -> bool:
+        """As ``name`` or a blank is beside ``s1`` and ``s2``, which are all of one shape."""
+        shapes = set(map(shape, self.values))
+        return len(shapes) == 1 and has_digit(min(shapes)) and not self.is_of_series
+
+    @property
+    def is_of_another_kind(self) -> bool:
+        """As text is among numbers, and figures among words."""
+        are_words = bool(self.values) and not any(map(has_digit, self.values))
+        return self.is_text_among_numbers or (
+            are_words and has_digit(self.text) and not self.recurs
+        )
+
+    @property
     def is_sum(self) -> bool:
         """Whether the other cells add up to it."""
         counts = np.bincount(self.others.codes)[self.others.used].tolist()
@@ -97,7 +112,8 @@ class EndRow:
         self.cells = []
         for place, text in zip(places[:_SAMPLE_COLUMNS], self.texts, strict=False):
             column = FileColumn(grid.words, others.cells[:, place])
-            recurs = text in MISSING or text in noise or self.codes[place] in column.codes
+            is_label = text in MISSING or text in noise or is_noise(text)
+            recurs = is_label or self.codes[place] in column.codes
             values = set(grid.words[middle.cells[:, place]]) - MISSING
             self.cells.append(EndCell(text, column, values, recurs))
         ids = (one for one in self.cells if one is self.cells[0] or one.is_of_series)

@@ -8,8 +8,9 @@ import numpy as np
 
 from partlat.lattice.arrays import Ints
 from partlat.lattice.errors import InputError, plural, some
-from partlat.lattice.io.clutter import first_rows, may_be_title, signs, without_last_rows
+from partlat.lattice.io.clutter import check_no_inner_header, first_rows, without_last_rows
 from partlat.lattice.io.end_row import TITLE_ROWS, EndRow
+from partlat.lattice.io.header import is_rare_text, signs
 from partlat.lattice.io.options import AS_BLOCKS, AS_COUNTS, AS_LABELS, AS_TABLE, Ambiguous, say
 from partlat.lattice.io.rectangle import SAMPLE_ROWS, CellGrid, rectangle
 from partlat.lattice.io.sheet import Sheet
@@ -42,7 +43,9 @@ def find_grid(sheet: Sheet, is_header: HeaderTest) -> CellGrid:
         )
     table = _even(rows[start:], None, sheet)
     if start and not first.follows_gap and options.format != "counts":
-        raise may_be_title(grid.row(0), first.row)
+        title = grid.row(0)
+        skips = first.row.number - 1, title.number - 1
+        raise Ambiguous.whether(f"{title} may be a title", "skip", *skips)
     comment = max((number for number in sheet.comments if number < first.row.number), default=0)
     header = _commented_header(sheet.comments.get(comment, ""), table.width, sheet)
     above = first.row.number - 1 if start or comment else options.skip or 0
@@ -59,7 +62,7 @@ def _lists_members(grid: CellGrid) -> bool:
 
 
 def _under_header(table: CellGrid, header: EndRow, sheet: Sheet) -> CellGrid:
-    if header.is_repeated and signs(header):
+    if header.is_repeated and (signs(header) or is_rare_text(header) or not header.texts[0]):
         repeats = plural(int(header.repeats.sum()), "repeat")
         sheet.file.notes.append(f"skipped {repeats} of the header")
         table = table[~header.repeats]
@@ -85,7 +88,9 @@ def _even(table: CellGrid, header: Ints | None, sheet: Sheet) -> CellGrid:
         raise _uneven(table, int(is_wrong.argmax()), width, sheet)
     cells = table.cells if is_used.all() else table.cells[:, used]
     names = None if header is None else table.words[header[used]].tolist()
-    return replace(table, cells=cells, header=names)
+    table = replace(table, cells=cells, header=names)
+    check_no_inner_header(table)
+    return table
 
 
 def _uneven(table: CellGrid, at: int, width: int, sheet: Sheet) -> InputError:

@@ -4,7 +4,7 @@ import itertools
 
 from partlat.lattice.io.end_row import EndCell, EndRow
 from partlat.lattice.io.sheet import Sheet
-from partlat.lattice.io.words import counts_up, has_digit, is_number
+from partlat.lattice.io.words import counts_up, is_heading, is_number
 
 
 def is_header(first: EndRow, sheet: Sheet) -> bool | None:
@@ -16,13 +16,34 @@ def is_header(first: EndRow, sheet: Sheet) -> bool | None:
         return first.usual_headings > 0
     if _is_quoted_above_numbers(first, sheet):
         return True
+    has_corner = not first.texts[0] and bool(first.texts[-1])  # above the rows' names
+    if has_corner or first.usual_headings > 1:
+        return None if is_data(first) else True
     has_sign = (
-        (not first.texts[0] and bool(first.texts[-1]))  # the corner above the rows' names
-        or first.usual_headings > 0
+        first.usual_headings > 0
         or _is_text_above_numbers(first)
         or heads_two_clusterings(first)
+        or is_rare_text(first)
     )
-    return None if has_sign == is_data(first) else has_sign
+    # One sign may be an odd id or a rare label, as in `reference,T` or `ann,lost,T`.
+    has_label = any(cell.recurs and cell.text for cell in first.labels) and not _counts(first)
+    if is_data(first):
+        return None if has_sign else False
+    return True if has_sign and not has_label else None
+
+
+def signs(row: EndRow) -> int:
+    """How many mark it as a header: each usual heading, a word above ids, text above numbers."""
+    headings = sum(is_heading(cell.text) and not cell.recurs for cell in row.cells)
+    is_above_ids = row.cells[0] is row.id and row.cells[0].is_out_of_series
+    return headings + is_above_ids + any(cell.is_text_among_numbers for cell in row.labels)
+
+
+def is_rare_text(row: EndRow) -> bool:
+    """Whether its words come again only in a few copies of it, as where files were joined."""
+    is_rare = row.is_repeated and 10 * row.repeats.sum() < len(row.repeats)
+    words = {cell.text for cell in row.cells if cell.is_new_text and not cell.is_of_series}
+    return bool(is_rare) and len(words) == len(row.cells) > 1
 
 
 def _is_quoted_above_numbers(first: EndRow, sheet: Sheet) -> bool:
@@ -60,8 +81,9 @@ def is_data(first: EndRow) -> bool:
     numbers = list(filter(is_number, first.texts))
     if first.is_repeated or len(set(numbers)) < len(numbers):
         return True
-    ids = [first.id.text, *first.id.values] if first.id else []
-    return len(set(map(has_digit, ids))) < 2 and all(cell.recurs for cell in first.labels)
+    labels = [cell for cell in first.labels if cell.recurs or not cell.may_be_id]
+    is_above_ids = first.id is not None and first.id.is_word_among_numbered
+    return all(cell.recurs for cell in labels) and len(labels) > is_above_ids
 
 
 def _counts(first: EndRow) -> bool:

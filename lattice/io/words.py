@@ -39,6 +39,10 @@ COUNT_HEADING = re.compile("freq|frequency|counts?|count\\(.*\\)|n|size|value", 
 _TOTAL = re.compile(
     r"(?:(?:grand|row|col|column)[ _.]?)?(?:totals?|sums?|all|σ|∑|summe|gesamt):?", re.I
 )
+_SUMMARY = re.compile(
+    r"(?:sub)?total|(?:count|mean|average|median|sd|n|k|clusters|number of|no\.? of)\b", re.I
+)
+_NOISE = re.compile("noise|outliers?|other|unknown|un(?:assigned|classified|clustered)", re.I)
 _UNIT = re.compile(r"-*|[$€£¥%]|[(\[].*[)\]]")
 _INVISIBLE = {0xFEFF: None, 0x200B: None, 0x1A: None, 0xA0: " ", 0x202F: " "}
 _INVISIBLE |= {0xFF10 + digit: str(digit) for digit in range(10)}  # full-width digits
@@ -105,7 +109,7 @@ def are_fractions(words: Sequence[str] | NDArray[Any]) -> bool:
     """
     if not are_numbers(words[:9]) or "".join(words).isdecimal() or not are_numbers(words):
         return False
-    return any(word not in MISSING and whole_value(word) is None for word in words)
+    return any(word not in MISSING and whole_value(word.rstrip("%")) is None for word in words)
 
 
 def counts_up(cells: Sequence[str]) -> bool:
@@ -166,6 +170,16 @@ def are_units(cells: Sequence[str]) -> bool:
 def is_total(word: str) -> bool:
     """Whether a word announces a total."""
     return bool(_TOTAL.fullmatch(word))
+
+
+def is_summary(word: str) -> bool:
+    """Whether a word announces a total, or some other figure about a whole column."""
+    return is_total(word) or (len(word) > 1 and bool(_SUMMARY.match(word)))
+
+
+def is_noise(word: str) -> bool:
+    """Whether a word is a usual label for the points that are in no cluster."""
+    return bool(_NOISE.fullmatch(word.strip("()")))
 
 
 def as_elements(ids: Sequence[str]) -> tuple[Hashable, ...]:

@@ -1,4 +1,4 @@
-"""Rows at either end of a table: skipped with two signs, a stop with one, and else elements."""
+"""Rows at either end of a table: skipped beyond doubt, else a stop or elements."""
 
 import pandas as pd
 import pytest
@@ -26,41 +26,70 @@ def clean(ids=IDS):
 @pytest.mark.parametrize(
     "clutter",
     [
-        {"under": "TYPE,group,group\n"},
-        {"under": "string,discrete,discrete\nmeta,class,\n"},
-        {"under": "The specimen,Expert's view,Found by Ward\n"},
-        {"under": "gene,,\n"},
+        {"under": ",(type),(k)\n"},
         {"under": "=========\n"},
-        {"below": "Count,12,12\n"},
-        {"below": "Mean,2.1,1.1\nSD,0.8,0.9\n"},
-        {"below": ",24,12\n"},
-        {"below": "Done\n"},
+        {"below": "Total,24,12\n"},
+        {"below": "Total,12,12\n"},
         {"below": "(12 rows)\n"},
         {"below": "\nSource: our survey, 2020\nNote: two were lost\n"},
         {"above": "@Version:0.9\n@Sample:x\n\n"},
     ],
     ids=str,
 )
-def test_a_row_with_two_signs_is_skipped(tmp_path, clutter):
+def test_a_row_that_leaves_no_doubt_is_skipped(tmp_path, clutter):
     assert contents(saved(tmp_path, table(**clutter))) == clean()
 
 
 @pytest.mark.parametrize(
     ("ids", "row"),
-    [(IDS, "No. of clusters,3,3"), (IDS, "control,3,3"), (NAMES, "Count,12,12")],
+    [
+        (IDS, "No. of clusters,3,3"),
+        (IDS, "Score,0.5,0.7"),
+        (IDS, "Done"),
+        (IDS, "control,own,own"),
+        (NAMES, "Count,12,12"),
+        (NAMES, "Everyone,12,12"),
+    ],
 )
-def test_a_last_row_with_one_sign_stops(tmp_path, ids, row):
+def test_a_last_row_that_may_be_a_summary_stops(tmp_path, ids, row):
     path = saved(tmp_path, table(ids, below=row))
     with pytest.raises(InputError, match="totals=True if so, or totals=False if not"):
         partlat.read(path)
     assert contents(path, totals=True) == clean(ids)
-    assert list(contents(path, totals=False)["p"]) == [*ids, row.split(",")[0]]
+    kept = contents(path, totals=False, columns="p", missing="singletons")
+    assert list(kept["p"]) == [*ids, row.split(",")[0]]
 
 
-@pytest.mark.parametrize("row", ["s13,lost,lost", "s13,24,12", "s13,7,9"])
-def test_an_id_like_the_others_makes_an_element(tmp_path, row):
-    for text in (table(under=f"{row}\n"), table(below=row)):
-        assert contents(saved(tmp_path, text), format="table")["q"]["s13"] == row.split(",")[2]
+def test_a_second_row_that_may_describe_the_columns_stops(tmp_path):
+    path = saved(tmp_path, table(under="of,int,int64\n"))
+    with pytest.raises(InputError, match="skip=1 if so, or skip=0 if it is an element"):
+        partlat.read(path)
+    assert list(contents(path, skip=1).values()) == list(clean().values())
+    assert list(contents(path, skip=0)["p"]) == ["of", *IDS]
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["s13,lost,lost", "s13,24,12", "wild_type,1,0", "blank,2,lost", "control,noise,unassigned"],
+)
+def test_an_id_like_the_others_or_a_known_label_makes_an_element(tmp_path, row):
+    id, _, label = row.split(",")
+    for text in (table(under=f"{row}\n"), table(below=row), table(below=f"\n{row}")):
+        assert contents(saved(tmp_path, text), format="table")["q"][id] == label
+
+
+@pytest.mark.parametrize("id", ["# of beds", "% urban", "##ing", "#6"])
+def test_an_id_that_begins_as_a_comment_does_stops(tmp_path, id):
+    path = saved(tmp_path, table(below=f"{id},1,1\n"))
+    with pytest.raises(InputError, match="may be a comment"):
+        partlat.read(path)
+    assert contents(path, comments=False)["p"][id] == "1"
+
+
+@pytest.mark.parametrize("header", ["who,q,p", "ID,true,found"])
+def test_another_header_among_the_rows_stops(tmp_path, header):
+    with pytest.raises(InputError, match=r"row 8, .* seems to be a header"):
+        partlat.read(saved(tmp_path, table().replace("s7", f"{header}\ns7")), header=True)
 
 
 def test_totals_are_said_of_each_file(run, tmp_path):

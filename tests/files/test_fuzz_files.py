@@ -216,7 +216,4 @@ def test_any_bytes_give_sound_partitions_or_an_input_error(tmp_path):
 def test_a_title_of_one_cell_is_not_the_header_of_two_columns(tmp_path, gap):
     path = saved(tmp_path, f"Results\n{gap},res\nc1,NK\nc2,T\nc3,NK\nc4,T\n")
     expected = {"res": {"c1": "NK", "c2": "T", "c3": "NK", "c4": "T"}}
-    if not gap:
-        with pytest.raises(InputError, match="skip=1"):
-            contents(path)
-    assert contents(path, **({} if gap else {"skip": 1})) == expected
+    assert contents(path) == expected

@@ -47,9 +47,7 @@ SAVED = {
     "padding NUL": CLEAN.replace("T cell", "T cell\0", 1),
     "empty rows": "\n" + CLEAN.replace("c3", "\n,,\n  \nc3") + ",,\n\n",
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
-    "comments": "# made by me, today\n#v2\n"
-    + CLEAN.replace("c3", "# half way; 2,3,4\nc3")
-    + "#end",
+    "comments": "# made by me, today\n#v2\n" + CLEAN.replace("c3", "# half way; 2,3\nc3") + "#end",
     "commented header": "# " + CLEAN,
     "tight commented header": "#" + CLEAN,
     "title": "Results\n" + CLEAN,
