@@ -1,9 +1,12 @@
 """One file on its way from bytes to text."""
 
+import contextlib
 import importlib
 import io
 import os
 import re
+import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,13 +14,28 @@ from typing import IO, Any
 
 from partlat.lattice.errors import InputError
 from partlat.lattice.io.options import FileOptions, say
-from partlat.lattice.io.workbook import ZIP_MAGIC, sheet_as_text
+from partlat.lattice.io.workbook import sheet_as_text
 
 # UTF-16 and UTF-32 are tried only after their byte-order marks, and Latin-1 takes any bytes.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 # The first bytes of a packed file, and the standard module that unpacks it.
 _PACKINGS = {rb"\x1f\x8b": "gzip", rb"BZh[1-9]1AY&SY": "bz2", rb"\xfd7zXZ\0": "lzma"}
 PACKED = re.compile(r"\.(?:gz|bz2|xz)$", re.I)
+
+
+@contextlib.contextmanager
+def parsing(kind: str) -> Iterator[None]:
+    """Around a library's reader: its warnings are hidden, and its errors become an InputError."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except ImportError as error:
+        cause = f"{kind} needs {error.name}"
+        raise InputError(f"{cause}; install it, or partlat's extra [formats]") from error
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # each library has errors of its own
+        raise InputError(f"it is not a valid {kind} file ({error}); save it again") from error
 
 
 @dataclass
@@ -53,13 +71,11 @@ class File:
             cause = getattr(error, "strerror", None) or error
             raise InputError(f"cannot open it: {cause}") from error
         data = data.encode("utf-8", "replace") if isinstance(data, str) else data
-        packing = next((name for magic, name in _PACKINGS.items() if re.match(magic, data)), None)
-        try:
-            return bytes(importlib.import_module(packing).decompress(data)) if packing else data
-        except MemoryError:
-            raise
-        except Exception as error:  # each module has errors of its own
-            raise InputError(f"it is a damaged {packing} file ({error}); fetch it again") from error
+        for magic, module in _PACKINGS.items():
+            if re.match(magic, data):
+                with parsing(module):
+                    return bytes(importlib.import_module(module).decompress(data))
+        return bytes(data)
 
     def seekable(self) -> Path | io.BytesIO:
         """For a library that reads only the part that it needs of a large file."""
@@ -70,7 +86,7 @@ class File:
     @property
     def is_workbook(self) -> bool:
         """Whether ``text`` is a sheet, with tabs between its cells."""
-        return self.data.startswith(ZIP_MAGIC)
+        return self.data.startswith(b"PK\x03\x04")
 
     @property
     def may_have_header(self) -> bool:
@@ -81,7 +97,8 @@ class File:
     def text(self) -> str:
         """The lines. Those to be skipped are left empty, so that rows keep their numbers."""
         if self.is_workbook:
-            text = sheet_as_text(self.data, self.options, self.notes)
+            with parsing(".xlsx"):
+                text = sheet_as_text(self.data, self.options, self.notes)
         else:
             text = self._decoded().replace("\0", "").lstrip("\ufeff").rstrip("\x1a")
         if re.search(r"[\x01-\x08\x0e-\x19]", text[:4096]):

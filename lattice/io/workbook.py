@@ -4,102 +4,101 @@ import csv
 import io
 import itertools
 import re
-import warnings
 import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from partlat.lattice.arrays import group_by
-from partlat.lattice.errors import InputError, some, unknown
+from partlat.lattice.errors import some, unknown
 from partlat.lattice.io.options import Ambiguous, FileOptions, say
 from partlat.lattice.io.words import UNCALCULATED, are_numbers, label_text
 
-ZIP_MAGIC = b"PK\x03\x04"
-_FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
+_TOP_ROWS = 30  # in which a sheet's header must stand
 
 
 def sheet_as_text(data: bytes, options: FileOptions, notes: list[str]) -> str:
     """The cells of the chosen sheets, with tabs between them."""
-    import openpyxl
+    from openpyxl import load_workbook
 
-    text = io.StringIO()
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                parts = [archive.read(n) for n in archive.namelist() if "worksheets/" in n]
-            # The quick, read-only way does not tell which cells are merged.
-            plain = not any(b"mergeCell " in part for part in parts)
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=plain, data_only=True)
-            pages = {page.title: page for page in book.worksheets}
-            skips = _chosen_sheets(pages, options.sheet)
-            has_formulas = any(map(_FORMULA.search, parts))
-            raw = openpyxl.load_workbook(io.BytesIO(data), True) if has_formulas else None
-            for title, skip in skips.items():
-                rows = _rows(pages[title], _formulas(raw[title]) if raw else set())
-                csv.writer(text, "excel-tab").writerows(itertools.islice(rows, skip, None))
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
-        raise InputError(f"it is not a valid .xlsx file ({error}); save it again") from error
-    if len(pages) > 1:
-        notes.append(
-            f"read {some(skips)}, of the sheets {some(pages)}; {say('sheet')} picks another"
-        )
+    # Finding merged cells or formulas takes openpyxl much longer, so first see if there are any.
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        xml = b"".join(archive.read(name) for name in archive.namelist() if "worksheets/" in name)
+    book = load_workbook(io.BytesIO(data), read_only=b"mergeCell " not in xml, data_only=True)
+    has_formulas = re.search(rb"<(?:\w+:)?f[ >]", xml)
+    formulas = load_workbook(io.BytesIO(data), read_only=True) if has_formulas else None
+
+    sheets = {sheet.title: sheet for sheet in book.worksheets}
+    starts, text = _chosen(sheets, options.sheet), io.StringIO()
+    for title, start in starts.items():
+        blanks = _formulas(formulas[title]) if formulas else {}
+        rows = _rows(sheets[title], blanks | _merged_labels(sheets[title]))
+        csv.writer(text, "excel-tab").writerows(itertools.islice(rows, start, None))
+    if len(sheets) > 1:
+        others = f"of the sheets {some(sheets)}; {say('sheet')} picks another"
+        notes.append(f"read {some(starts)}, {others}")
     return text.getvalue()
 
 
-def _chosen_sheets(pages: dict[str, Any], wanted: str | None) -> dict[str, int]:
-    """The sheets to read, and how many rows of each repeat the first one's heading."""
-    names = {str(number): title for number, title in enumerate(pages, 1)}
-    names |= {title.casefold(): title for title in pages}
-    if wanted is not None and wanted.casefold() in names:
-        return {names[wanted.casefold()]: 0}
+def _chosen(sheets: dict[str, Any], wanted: str | None) -> dict[str, int]:
+    """The sheets to read, and how many rows to leave out at the top of each."""
+    titles = {str(number): title for number, title in enumerate(sheets, 1)}
+    titles |= {title.casefold(): title for title in sheets}
+    if wanted is not None and wanted.casefold() in titles:
+        return {titles[wanted.casefold()]: 0}
     if wanted is not None and wanted.casefold() != "all":
-        raise unknown("sheet", wanted, [*pages, "all"])
-    tops = {
-        title: [list(filter(None, row)) for row in itertools.islice(_rows(page, set()), 30)]
-        for title, page in pages.items()
-        if page.sheet_state == "visible"
-    }
-    # A sheet's header is the first of its fullest rows.
+        raise unknown("sheet", wanted, [*sheets, "all"])
+
+    tops = {title: _top(sheet) for title, sheet in sheets.items() if sheet.sheet_state == "visible"}
     headers = {title: max(rows, key=len) for title, rows in tops.items() if any(rows)}
-    first, *others = headers or pages
-    alike = [t for t in others if t in headers and headers[t] == headers[first]]
-    if wanted is None and alike and not are_numbers(headers[first]):
+    if not headers:
+        return {next(iter(sheets)): 0}
+    (first, header), *others = headers.items()
+    alike = [title for title, own in others if own == header]
+    if wanted is not None:
+        return {first: 0} | {title: tops[title].index(header) + 1 for title in alike}
+    if alike and not are_numbers(header):
         raise Ambiguous(
             f"the sheets {some([first, *alike])} have the same header",
             ("sheet", "all", "for the rows of them all"),
             ("sheet", first, "for that one"),
         )
-    cells = {title: sum(map(len, tops[title])) for title in headers}
-    if wanted is None and (fuller := [t for t in cells if cells[t] > 2 * cells[first]]):
-        raise Ambiguous.whether(f"the sheet {first!r} may be a cover", "sheet", fuller[0], first)
-    return {first: 0} | {t: tops[t].index(headers[t]) + 1 for t in alike if wanted}
+    sizes = {title: sum(map(len, rows)) for title, rows in tops.items()}
+    for title, size in sizes.items():
+        if size > 2 * sizes[first]:
+            raise Ambiguous.whether(f"the sheet {first!r} may be a cover", "sheet", title, first)
+    return {first: 0}
 
 
-def _formulas(page: Any) -> set[tuple[int, int]]:
-    page.reset_dimensions()
-    return {(c.row, c.column) for row in page.iter_rows() for c in row if c.data_type == "f"}
+def _top(sheet: Any) -> list[list[str]]:
+    """The filled cells of its first rows. The first of the fullest is taken for its header."""
+    return [list(filter(None, row)) for row in itertools.islice(_rows(sheet, {}), _TOP_ROWS)]
 
 
-def _rows(page: Any, formulas: set[tuple[int, int]]) -> Iterator[list[str]]:
-    if page.parent.read_only:
-        page.reset_dimensions()  # some writers state them wrongly
-    # A label merged down a column, as pandas writes an index, belongs to each of its rows.
-    merged = group_by(
-        (number, span)
-        for span in ([] if page.parent.read_only else page.merged_cells.ranges)
-        if span.min_col == span.max_col
-        for number in range(span.min_row + 1, span.max_row + 1)
-    )
-    for number, cells in enumerate(page.iter_rows(), 1):
+def _formulas(sheet: Any) -> dict[tuple[int, int], str]:
+    """A formula that seems blank was never worked out."""
+    sheet.reset_dimensions()
+    cells = itertools.chain.from_iterable(sheet.iter_rows())
+    return {(cell.row, cell.column): UNCALCULATED for cell in cells if cell.data_type == "f"}
+
+
+def _merged_labels(sheet: Any) -> dict[tuple[int, int], str]:
+    """A label merged down a column, as pandas writes an index, belongs to each of its rows."""
+    labels = {}
+    for span in () if sheet.parent.read_only else sheet.merged_cells.ranges:
+        if span.min_col == span.max_col:
+            top, *below = span.cells
+            labels.update(dict.fromkeys(below, label_text(sheet.cell(*top).value)))
+    return labels
+
+
+def _rows(sheet: Any, blanks: dict[tuple[int, int], str]) -> Iterator[list[str]]:
+    """``blanks`` says what some of the cells that seem blank stand for, by row and column."""
+    if sheet.parent.read_only:
+        sheet.reset_dimensions()  # some writers state them wrongly
+    for row, cells in enumerate(sheet.iter_rows(), 1):
         # A formula that gave empty text has the type of text, and is a true blank.
-        row = [
-            UNCALCULATED
-            if cell.value is None and cell.data_type == "n" and (number, column) in formulas
+        yield [
+            blanks.get((row, column), "")
+            if cell.value is None and cell.data_type == "n"
             else label_text(cell.value)
             for column, cell in enumerate(cells, 1)
         ]
-        for span in merged.get(number, ()):
-            row[span.min_col - 1] = label_text(page.cell(span.min_row, span.min_col).value)
-        yield row

@@ -208,7 +208,7 @@ def test_a_file_that_reads_two_ways_names_the_option_that_settles_it(
         ("x,y\n0.5,1.5\n0.5,2.5\n", r"skipped 'x', 'y' \(not integers\)"),
         (bytes(range(256)), "not text"),
         (b"PK\x03\x04junk", "not a valid .xlsx"),
-        (gzip.compress(CLEAN.encode())[:-9], "damaged gzip"),
+        (gzip.compress(CLEAN.encode())[:-9], "not a valid gzip"),
     ],
     ids=lambda value: str(value)[:20],
 )

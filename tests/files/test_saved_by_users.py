@@ -134,7 +134,7 @@ def test_a_packed_file_reads_as_the_plain_one(packing):
     pd.Series(A).to_csv(name := f"run.csv.{packing}", index=False, header=False)
     assert partlat.read(name) == {"run": partlat.Partition(A)}
     Path(name).write_bytes(Path(name).read_bytes()[:-9])
-    with pytest.raises(InputError, match="damaged"):
+    with pytest.raises(InputError, match="not a valid"):
         partlat.read(name)
 
 

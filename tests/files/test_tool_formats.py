@@ -91,7 +91,7 @@ def test_a_format_shows_itself_whatever_the_file_is_called(tmp_path, text, expec
         ("j.json", "[0, null]", "item 2 of 'j' is missing"),
         ("j.json", '{"a": 0, "a": 1}', "the key 'a' is repeated"),
         ("j.json", "[0, [1]]", "stands where a label should"),
-        ("j.json", "[0, 1,]", "not valid JSON"),
+        ("j.json", "[0, 1,]", "not a valid JSON"),
         ("j.json", "[[0, 0, 1], [0, 1, 1]]", "format='rows'"),
         ("p.parquet", "id,k\n", "not a valid Parquet"),
         ("a.h5ad", "id,k\n", r"not a valid \.h5ad"),

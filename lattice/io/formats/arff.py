@@ -7,51 +7,43 @@ import numpy as np
 
 from partlat.lattice.errors import InputError, brief, plural
 from partlat.lattice.io.file import File
-from partlat.lattice.io.formats.typed import from_values
+from partlat.lattice.io.formats.typed import from_frame
 from partlat.lattice.io.source import FileSource
 from partlat.lattice.io.words import are_fractions
 from partlat.lattice.limits import DENSE_TABLE
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_ATTRIBUTE = re.compile(rf"@attribute\s++({_QUOTED}|[^\s{{]++)\s*+(.+)", re.I)
 _WORD = r"[^,\s%{}]++"
+_ATTRIBUTE = re.compile(rf"@attribute\s++({_QUOTED}|[^\s{{]++)\s*+(.+)", re.I)
 _VALUE = re.compile(rf"{_QUOTED}|%.*|{_WORD}|[{{}}]")
 _SPACED_VALUE = re.compile(rf"{_QUOTED}|%.*|{_WORD}(?: ++{_WORD})*+|[{{}}]")
+# A sparse row, such as `{0 1.5, 3 red}`, lists some of the values by their columns.
 _ENTRY = re.compile(rf"(\d{{1,9}})\s++({_QUOTED}|{_WORD})")
 _SPARSE = re.compile(rf"{{(?:[\s,]*+{_ENTRY.pattern})*+\s*+}}(?=\s*+(?:%|$))")
 
 
 def read_arff(file: File) -> FileSource:
     """Nominal attributes are the clusterings. Beside one, numeric attributes are skipped."""
-    lines = ((i, line.strip()) for i, line in enumerate(file.text.split("\n"), 1))
-    kinds: dict[str, str] = {}
+    import pandas as pd
+
+    lines = enumerate(map(str.strip, file.text.split("\n")), 1)
+    types: dict[str, str] = {}
     for _, line in lines:
         if line.lower().startswith("@data"):
             break
         if found := _ATTRIBUTE.fullmatch(line):
-            kinds[_text(found[1]) or "?"] = found[2]
-    # A sparse row leaves out a zero, or an attribute's first value.
-    defaults = [
-        [*_SPACED_VALUE.findall(kind), "?"][1] if kind[0] == "{" else "0" for kind in kinds.values()
-    ]
-    rows: dict[int, list[str | None]] = {}
+            types[_label(found[1]) or "?"] = found[2]
+    nominal = {name: _SPACED_VALUE.findall(one) for name, one in types.items() if one[0] == "{"}
+    # A sparse row leaves out a zero, or the first value after a nominal attribute's brace.
+    defaults = ["".join(nominal.get(name, [])[1:2]) or "0" for name in types]
+    rows = {}
     for number, line in lines:
-        if sparse := _SPARSE.match(line):
-            DENSE_TABLE.check(len(rows) * len(kinds))
-            entries = {int(j): value for j, value in _ENTRY.findall(sparse[0])}
-            values = list((dict(enumerate(defaults)) | entries).values())
-        elif "{" in (values := _values(line, len(kinds))):
-            raise InputError(f"row {number:,} has a weight or a stray brace; remove it")
-        if values and len(values) != len(kinds):
-            raise InputError(
-                f"row {number:,}, {brief(line)}, has {plural(len(values), 'value')} for "
-                f"{plural(len(kinds), 'attribute')}; fix the row"
-            )
-        if values:
-            rows[number] = list(map(_text, values))
-    columns = zip(*rows.values(), strict=True)
-    nominal = [name for name, kind in kinds.items() if kind.startswith("{")]
-    source = from_values(dict(zip(kinds, columns, strict=False)), file)
+        if line.strip(", \t") and not line.startswith(("%", "```")):
+            if line.startswith("{"):
+                DENSE_TABLE.check(len(rows) * len(types))
+            rows[number] = list(map(_label, _values(number, line, defaults)))
+
+    source = from_frame(pd.DataFrame(rows.values(), columns=list(types), dtype=object), file)
     if not source.is_table:
         return source
     skipped = dict(source.skipped)
@@ -63,16 +55,27 @@ def read_arff(file: File) -> FileSource:
     return replace(source, skipped=skipped, places=np.array(list(rows)))
 
 
-def _values(line: str, count: int) -> list[str]:
+def _values(number: int, line: str, defaults: list[str]) -> list[str]:
     """Commas or spaces separate values. Some writers leave a value with a space unquoted."""
-    for pattern in (_VALUE, _SPACED_VALUE):
-        values = [value for value in pattern.findall(line) if not value.startswith(("%", "```"))]
-        if len(values) == count:
-            break
+    if sparse := _SPARSE.match(line):
+        entries = {int(place): value for place, value in _ENTRY.findall(sparse[0])}
+        values = list((dict(enumerate(defaults)) | entries).values())
+    else:
+        for pattern in (_VALUE, _SPACED_VALUE):
+            values = [value for value in pattern.findall(line) if value[0] != "%"]
+            if len(values) == len(defaults):
+                break
+    if "{" in values:
+        raise InputError(f"row {number:,} has a weight or a stray brace; remove it")
+    if len(values) != len(defaults):
+        raise InputError(
+            f"row {number:,}, {brief(line)}, has {plural(len(values), 'value')} for "
+            f"{plural(len(defaults), 'attribute')}; fix the row"
+        )
     return values
 
 
-def _text(value: str) -> str | None:
+def _label(value: str) -> str | None:
     if value[0] in "'\"":
         return re.sub(r"\\(.)", r"\1", value[1:-1])
     return None if value == "?" else value

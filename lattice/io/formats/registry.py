@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from partlat.lattice.errors import InputError
 from partlat.lattice.io.file import File
@@ -10,7 +11,8 @@ from partlat.lattice.io.formats import tools, typed
 from partlat.lattice.io.formats.arff import read_arff
 from partlat.lattice.io.formats.blocks import read_blocks
 from partlat.lattice.io.formats.counts import read_counts
-from partlat.lattice.io.formats.json_labels import LINES_SUFFIXES, has_dicts, is_json, read_json
+from partlat.lattice.io.formats.json_labels import LINES_SUFFIXES, is_json, read_json
+from partlat.lattice.io.formats.orthogroups import is_orthogroups, read_orthogroups
 from partlat.lattice.io.formats.rows import read_rows
 from partlat.lattice.io.formats.table import read_labels, read_pajek, read_table
 from partlat.lattice.io.source import FileSource
@@ -31,14 +33,6 @@ class Format:
 
 def _line(pattern: str) -> Callable[[File], object]:
     return lambda file: re.search(rf"(?im)^[ \t]*+{pattern}", file.text[:_HEAD])
-
-
-def _shows_json(file: File) -> bool:
-    return bool(re.match(r"\s*+[\[{]", file.text)) and is_json(file.text)
-
-
-def _shows_orthogroups(file: File) -> bool:
-    return file.options.id is None and tools.has_orthogroups(file.text[:_HEAD])
 
 
 def _shows_long_counts(file: File) -> object:
@@ -63,11 +57,11 @@ FORMATS = {
     "infomap": Format(
         tools.read_infomap, (".tree", ".ftree"), shows=_line(r'\d++(:\d++)++ [.\de-]++ "')
     ),
-    "orthogroups": Format(tools.read_orthogroups, shows=_shows_orthogroups),
+    "orthogroups": Format(read_orthogroups, shows=is_orthogroups),
     "arff": Format(read_arff, (".arff",), shows=_line(r"@attribute\s")),
-    "json": Format(read_json, (".json", *LINES_SUFFIXES), shows=_shows_json),
-    "parquet": Format(typed.read_parquet, (".parquet", ".pq"), b"PAR1\x15"),
-    "arrow": Format(typed.read_arrow, (".arrow", ".feather"), b"ARROW1\0"),
+    "json": Format(read_json, (".json", *LINES_SUFFIXES), shows=is_json),
+    "parquet": Format(partial(typed.read_arrow, kind="Parquet"), (".parquet", ".pq"), b"PAR1\x15"),
+    "arrow": Format(partial(typed.read_arrow, kind="Feather"), (".arrow", ".feather"), b"ARROW1\0"),
     "h5ad": Format(typed.read_h5ad, (".h5ad",), b"\x89HDF\r\n"),
 }
 
@@ -85,6 +79,6 @@ def format_of(file: File) -> str:
             if asked not in (None, name, "table", "rows"):
                 raise InputError(f"it is in the {name} format, and cannot be read as {asked}")
             return name
-    if asked in ("table", "rows") and has_dicts(file):
-        return "json"
+    if asked in ("table", "rows") and re.match(r"\s*+\[?\s*+\{", file.text) and is_json(file):
+        return "json"  # a frame, and which way it lies
     return asked or named or next((n for n, one in FORMATS.items() if one.shows(file)), "table")

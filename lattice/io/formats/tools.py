@@ -1,17 +1,15 @@
-"""The outputs of MCL, CD-HIT, VSEARCH, Infomap and OrthoFinder."""
+"""The outputs of MCL, CD-HIT, VSEARCH and Infomap."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
-from partlat.lattice.errors import InputError, brief, plural, some
+from partlat.lattice.errors import InputError, brief, plural
 from partlat.lattice.io.column import FileColumn, coded, first_repeat
 from partlat.lattice.io.file import File
 from partlat.lattice.io.formats.members import from_members, in_sorted_order
 from partlat.lattice.io.options import say
-from partlat.lattice.io.sheet import Sheet
 from partlat.lattice.io.source import FileSource
 from partlat.lattice.io.words import as_elements
 
@@ -21,12 +19,6 @@ _UC = re.compile(r"([SHCN])\s++(\d++|\*)(?:\s++\S++){6}\s++([^\t]+(?=\t)|\S++)\s
 # A path through the modules, the flow, the name, and the id of the node or, before that, its state.
 _INFOMAP = re.compile(r'(\d++(?::\d++)*+)\s++[-+.\de]++\s++"(.*)"(?:\s++(\d++))?(?:\s++\d++)*+')
 _DEEPEST = 30  # levels of modules, each of which is a label for every node
-_GROUP = re.compile(r"(?:N\d++\.H)?OG\d{7}\d*+:?")
-_GROUP_HEADING = re.compile("Orthogroup|HOG", re.I)
-# A group's name, and the mark beside it. Orthogroups.txt has lines like `OG0000000: a b`.
-_MARK = re.compile(r'^[ "]*+(?:N\d++\.H)?OG\d{7}\d*+"? *+([\t;,|:])|([\t;,])"?OG\d{7}"?$', re.M)
-_HEADER_MARK = re.compile(r'^[ "]*+(?:Orthogroup|HOG)"? *+([\t;,|])', re.M | re.I)
-_NOT_SPECIES = re.compile("OG|Gene Tree Parent Clade|remarks?|notes|comments?", re.I)
 
 
 def _records(file: File, record: re.Pattern[str], like: str) -> Iterator[tuple[int, re.Match[str]]]:
@@ -110,46 +102,3 @@ def read_infomap(file: File) -> FileSource:
     facts = f"an Infomap tree of {plural(len(keys), 'node')}, by {'name' if by_name else 'number'}"
     ids, skipped = as_elements(words[keys].tolist()), dict.fromkeys(levels[1:], "below the top")
     return in_sorted_order(FileSource(columns, np.array(numbers), facts, ids, skipped=skipped))
-
-
-def has_orthogroups(head: str) -> bool:
-    """Whether each line names another group, and lists genes, not counts or labels."""
-    if not (first := _MARK.search(head)):
-        return False
-    lines = head[head.rfind("\n", 0, first.start()) + 1 :].split("\n")[:200]
-    cells = [c.strip() for line in lines[:-1] or lines for c in re.findall(r'[^\t;,"]++', line)]
-    groups, cells = list(filter(_GROUP.fullmatch, cells)), list(filter(None, cells))
-    lists = "\t" in first[0] and any(", " in line for line in lines)
-    if "HOG" in first[0] or (lists and len(set(groups)) == len(groups)):
-        return True
-    counts = re.search(r"\bTotal\W*$", head.partition("\n")[0])  # Orthogroups.GeneCount.tsv
-    return bool(first[1]) and len(set(cells)) == len(cells) and not counts
-
-
-def read_orthogroups(file: File) -> FileSource:
-    """The genes of all the species. A name that several species use becomes ``species|gene``."""
-    if not (found := _MARK.search(file.text) or _HEADER_MARK.search(file.text)):
-        raise InputError("it has no heading 'Orthogroup', and no group such as OG0000000")
-    sheet = Sheet(file, found[found.lastindex or 1].replace(":", " "))
-    numbers, rows = zip(*sheet.rows(), strict=True)
-    headers = (i + 1 for i, row in enumerate(rows[:30]) if any(map(_GROUP_HEADING.fullmatch, row)))
-    firsts = (i for i, row in enumerate(rows) if any(map(_GROUP.fullmatch, row)))
-    start = next(headers, None) or next(firsts, 0)
-    header = dict(enumerate(rows[start - 1] if start else []))
-    key = next((j for j in header if _GROUP_HEADING.fullmatch(header[j])), 0)
-    others = {key, *(j for j in header if _NOT_SPECIES.fullmatch(header[j]))}
-    genes = [
-        ("".join(row[key:][:1]).rstrip(":"), header.get(j, ""), gene.strip(), number)
-        for row, number in zip(rows[start:], numbers[start:], strict=True)
-        for j, cell in enumerate(row if row != list(header.values()) else ())
-        for gene in cell.split(",")
-        if j not in others and gene.strip()
-    ]
-    species = Counter(gene for gene, _ in {(gene, kind) for _, kind, gene, _ in genes})
-    if twice := [gene for gene in species if species[gene] > 1]:
-        file.notes.append(f"put the species before {some(sorted(twice))}, which several have")
-    members = (
-        (group, [f"{kind}|{gene}" if species[gene] > 1 else gene], number)
-        for group, kind, gene, number in genes
-    )
-    return from_members(members, "OrthoFinder's ", "give Orthogroups.tsv, which names the species")

@@ -1,9 +1,7 @@
 """Formats whose values have types, and so keep their own labels, missing values and index."""
 
-import contextlib
 import io
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
@@ -13,13 +11,60 @@ import numpy as np
 from partlat.lattice.arrays import distinct
 from partlat.lattice.errors import InputError, plural
 from partlat.lattice.io.column import FileColumn
-from partlat.lattice.io.file import File
+from partlat.lattice.io.file import File, parsing
 from partlat.lattice.io.formats.rows import rows_of
 from partlat.lattice.io.formats.table import table_of
 from partlat.lattice.io.options import Ambiguous
 from partlat.lattice.io.rectangle import CellGrid
 from partlat.lattice.io.source import FileSource
 from partlat.lattice.io.words import label_text
+
+
+def read_arrow(file: File, kind: str) -> FileSource:
+    """Parquet, or Feather, which is Arrow's own file."""
+    with parsing(kind):
+        table = import_module(f"pyarrow.{kind.lower()}").read_table(file.seekable())
+        # Whole numbers beside a null would otherwise become floats, and long ones would merge.
+        return from_frame(table.to_pandas(integer_object_nulls=True), file)
+
+
+def read_h5ad(file: File) -> FileSource:
+    """The cells' names are the ids. The matrix is never loaded."""
+    with parsing(".h5ad"), import_module("h5py").File(file.seekable(), "r") as store:
+        return from_frame(import_module("anndata.io").read_elem(store["obs"]), file)
+
+
+def from_frame(frame: Any, file: File) -> FileSource:
+    """A DataFrame as a table, or as rows if that was asked for. An index names the rows."""
+    import pandas as pd
+
+    if frame.empty:
+        raise InputError("it has no rows of labels")
+    index, places = frame.index, np.arange(1, len(frame) + 1)
+    is_default = index.names == [None] and index.equals(pd.RangeIndex(len(frame)))
+    levels = [] if is_default else [index.get_level_values(i) for i in range(index.nlevels)]
+    series = levels + [values for _, values in frame.items()]
+    header = ["" if one.name is None else str(one.name) for one in series]
+    found = [column_of(one) for one in series]
+    columns = [column or _column([], np.full(len(frame), -1)) for column in found]
+    if file.options.format == "rows":
+        return rows_of(_grid(header, columns), file, frozenset())
+
+    source = table_of(header, columns, places, file.options)
+    names = tuple(source.columns)
+    skipped = source.skipped | dict.fromkeys(names[: len(levels)], "index")
+    skipped |= {name: "lists" for name, one in zip(names, found, strict=True) if one is None}
+    return replace(source, index=names[: len(levels)], skipped=skipped)
+
+
+def column_of(series: Any) -> FileColumn | None:
+    """The labels of a Series, or None if it holds lists."""
+    try:
+        codes, labels = series.factorize()
+    except (TypeError, NotImplementedError):  # lists cannot be hashed
+        return None
+    column = _column(labels.tolist(), codes)
+    return replace(column, is_text=True) if series.dtype == "category" else column
 
 
 def _column(labels: Sequence[Any], codes: Any) -> FileColumn:
@@ -29,101 +74,13 @@ def _column(labels: Sequence[Any], codes: Any) -> FileColumn:
     return FileColumn(words, codes, frozenset(), any(isinstance(one, str) for one in labels))
 
 
-def column_of(values: Sequence[Any]) -> FileColumn:
-    """Python's values, of which None and NaN are missing."""
-    codes, labels = distinct([None, *(value if value == value else None for value in values)])
-    return _column(labels[1:], codes[1:] - 1)
-
-
-def from_values(values: Mapping[str, Sequence[Any]], file: File) -> FileSource:
-    """Columns of one length, as a table. A first column with no name is its index."""
-    columns: list[FileColumn | None] = []
-    for column in values.values():
-        nested = any(isinstance(value, list | dict) for value in column)
-        columns.append(None if nested else column_of(column))
-    return _table(list(values), columns, file)
-
-
-def _table(names: list[str], given: list[FileColumn | None], file: File) -> FileSource:
-    """None stands for a column of lists."""
-    size = next((len(one.codes) for one in given if one), 0)
-    if not size:
-        raise InputError("it has no rows of labels")
-    columns = [one or _column([], np.full(size, -1)) for one in given]
-    places = np.arange(1, size + 1)
-    if file.options.format == "rows":
-        code = {"": 0}
-        shared = [np.array([code.setdefault(w, len(code)) for w in c.words]) for c in columns]
-        cells = np.column_stack([new[one.codes] for new, one in zip(shared, columns, strict=True)])
-        grid = CellGrid(
-            np.array(list(code), object), cells, places, np.full(size, len(columns)), names
-        )
-        return rows_of(grid, file, frozenset())
-    source = table_of(names, columns, places, file.options)
-    lists = {name: "lists" for name, one in zip(source.columns, given, strict=True) if not one}
-    return replace(source, skipped=source.skipped | lists)
-
-
-def read_parquet(file: File) -> FileSource:
-    """An index that pandas stored holds the ids."""
-    with _library("Parquet"):
-        return _from_arrow(import_module("pyarrow.parquet").read_table(file.seekable()), file)
-
-
-def read_arrow(file: File) -> FileSource:
-    """Arrow's own file, which is also called Feather."""
-    with _library("Arrow"):
-        return _from_arrow(import_module("pyarrow.feather").read_table(file.seekable()), file)
-
-
-def read_h5ad(file: File) -> FileSource:
-    """The cells' names are the ids. The matrix is never loaded."""
-    with _library(".h5ad"), import_module("h5py").File(file.seekable(), "r") as store:
-        return _from_frame(import_module("anndata.io").read_elem(store["obs"]), file)
-
-
-@contextlib.contextmanager
-def _library(kind: str) -> Iterator[None]:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about the library's own future
-            yield
-    except ImportError as error:
-        raise InputError(
-            f"{kind} needs {error.name}; install it, or partlat's extra [formats]"
-        ) from error
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:  # a damaged file reaches parsers that have errors of their own
-        raise InputError(f"it is not a valid {kind} file ({error}); save it again") from error
-
-
-def _from_arrow(table: Any, file: File) -> FileSource:
-    # Whole numbers beside a null would otherwise become floats, and long ones would merge.
-    return _from_frame(table.to_pandas(integer_object_nulls=True), file)
-
-
-def _from_frame(frame: Any, file: File) -> FileSource:
-    import pandas as pd
-
-    index = frame.index
-    is_default = index.names == [None] and index.equals(pd.RangeIndex(len(frame)))
-    levels = [] if is_default else [index.get_level_values(i) for i in range(index.nlevels)]
-    named = [("" if one.name is None else one.name, one) for one in levels] + list(frame.items())
-    columns = [_from_series(values) for _, values in named]
-    source = _table([str(name) for name, _ in named], columns, file)
-    if not source.is_table:
-        return source
-    own = tuple(source.columns)[: len(levels)]
-    return replace(source, index=own, skipped=source.skipped | dict.fromkeys(own, "index"))
-
-
-def _from_series(values: Any) -> FileColumn | None:
-    try:
-        codes, labels = values.factorize()
-    except (TypeError, NotImplementedError):  # lists cannot be hashed
-        return None
-    column = _column(labels.tolist(), codes)
-    return replace(column, is_text=True) if values.dtype == "category" else column
+def _grid(header: list[str], columns: list[FileColumn]) -> CellGrid:
+    """The columns side by side, with one code for each word, in whichever column it stands."""
+    codes, words = distinct(word for column in columns for word in column.words)
+    own_codes = np.split(codes, np.cumsum([len(column.words) for column in columns])[:-1])
+    cells = np.column_stack([new[one.codes] for new, one in zip(own_codes, columns, strict=True)])
+    numbers, lengths = np.arange(1, len(cells) + 1), np.full(len(cells), len(columns))
+    return CellGrid(np.array(words, object), cells, numbers, lengths, header)
 
 
 def read_npy(file: File) -> FileSource:
@@ -139,25 +96,25 @@ def read_npy(file: File) -> FileSource:
             ("format", "rows", "if each row is a clustering"),
             ("format", "table", "if each column is. Save a label image as image.ravel()"),
         )
-    whole, unit = _array_column(array), "column" if format == "table" else "row"
-    names = [f"{unit} {i}" for i in range(1, len(array) + 1)] if len(array) > 1 else [""]
+    whole, unit = _coded_array(array), "column" if format == "table" else "row"
     columns = {
-        name: replace(whole, codes=row) for name, row in zip(names, whole.codes, strict=True)
+        f"{unit} {number}" if len(array) > 1 else "": replace(whole, codes=codes)
+        for number, codes in enumerate(whole.codes, 1)
     }
     facts = f"{plural(len(array), 'clustering')} of {plural(array.shape[1], 'element')}"
     return FileSource(columns, np.arange(array.shape[1]), facts, unit="position")
 
 
 def _load(data: bytes) -> Any:
-    with _library(".npy"):
+    if b"'descr': '|O'" in data[:100]:
+        raise InputError(
+            "it holds Python objects, which are never unpickled; save labels.astype(str)"
+        )
+    with parsing(".npy"):
         try:
             array = np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
-        except (ValueError, MemoryError) as error:  # a damaged header may state any size
-            if "allow_pickle" not in str(error):
-                raise ValueError(error) from error
-            raise InputError(
-                "it holds Python objects, which are never unpickled; save labels.astype(str)"
-            ) from None
+        except MemoryError as error:  # a damaged header may state any size
+            raise ValueError(error) from error
     if array.ndim not in (1, 2) or not array.nbytes or array.dtype.kind not in "biufUS":
         raise InputError(
             f"it holds {array.dtype} values in the shape {array.shape}; save a vector or a matrix "
@@ -168,17 +125,19 @@ def _load(data: bytes) -> Any:
     return array
 
 
-def _array_column(array: Any) -> FileColumn:
+def _coded_array(array: Any) -> FileColumn:
+    """All of an array as one column, whose codes keep its shape."""
     if array.dtype.kind in "iu" and array.min() >= 0 and (top := int(array.max())) < 1 << 16:
-        return _column(range(top + 1), array)
+        return _column(range(top + 1), array)  # small labels are their own codes
     values, codes = np.unique(array, return_inverse=True)
     labels, codes = values.tolist(), codes.reshape(array.shape)
     if array.dtype.kind == "f":
-        for odd in (value for value in labels if value == value and not float(value).is_integer()):
-            raise InputError(
-                f"{odd} is not a whole number: these look like measurements, not clusters. "
-                "If they are labels, save them as strings"
-            )
+        for label in values[~np.isnan(values)]:
+            if not float(label).is_integer():
+                raise InputError(
+                    f"{label} is not a whole number: these look like measurements, not clusters. "
+                    "If they are labels, save them as strings"
+                )
         codes = np.where(np.isnan(array), -1, codes)
     elif array.dtype.kind == "S":
         labels = [label.decode("utf-8", "backslashreplace") for label in labels]
