@@ -189,7 +189,7 @@ def test_a_last_row_that_happens_to_add_up_is_settled_by_an_option(tmp_path):
             ",x,y\na,1,2\nb,3,4\nTotal,4,7\n",
             "row 4 and column 3 is 7, but .* add up to 6",
         ),
-        ("counts", ",x,y,Sum\na,1,2,4\nb,3,4,7\n", "column 4 and row 2 is 4, but .* add up to 3"),
+        ("counts", ",x,y,Sum\na,1,2,4\nb,3,4,7\n", "row 2 and column 4 is 4, but .* add up to 3"),
         ("counts", "70,2,72\n52,12,65\n122,14,136\n", "totals"),
     ],
     ids=lambda value: str(value)[:16],
