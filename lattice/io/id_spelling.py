@@ -24,12 +24,12 @@ def with_ids_respelled(source: FileSource) -> FileSource:
     if not source.ids or not (strip or shift):
         return source
     ids = tuple(respelled(source.ids, source.options))
-    if "" in ids or len(set(ids)) < len(ids):
-        ((twin, count),) = Counter(ids).most_common(1)
-        fault = f"makes two ids {brief(twin)}" if count > 1 else "leaves nothing of one id"
+    commonest, count = Counter(ids).most_common(1)[0]
+    if count > 1 or "" in ids:
+        fault = f"makes two ids {brief(commonest)}" if count > 1 else "leaves nothing of one id"
         raise InputError(f"{source.file}: {say('strip', strip)} {fault}; strip less")
     changed = sum(old != new for old, new in zip(source.ids, ids, strict=True))
-    given = (say(name, value) for name, value in (("strip", strip), ("shift", shift)) if value)
+    given = [say(name, value) for name, value in (("strip", strip), ("shift", shift)) if value]
     note = f"{' and '.join(given)} changed {plural(changed, 'id')}"
     return replace(source, ids=ids, notes=(*source.notes, note))
 
@@ -45,42 +45,43 @@ def _stripped(ids: Ids, text: str | None) -> Ids:
     words = list(map(str, ids))
     if len(text) > 1 and text.endswith("*"):
         return as_elements([word.partition(text[:-1])[0] for word in words])
-    at_end = sum(word.endswith(text) for word in words) >= sum(w.startswith(text) for w in words)
-    return as_elements([w.removesuffix(text) if at_end else w.removeprefix(text) for w in words])
+    if sum(word.endswith(text) for word in words) >= sum(word.startswith(text) for word in words):
+        return as_elements([word.removesuffix(text) for word in words])
+    return as_elements([word.removeprefix(text) for word in words])
 
 
 def spelling_advice(sources: Sequence[FileSource]) -> str | None:
     """Name a shift, a prefix or a suffix without which the ids would match, and its setting."""
-    first, *others = sources
-    shifts = [0, *(_shift(first.ground.elements, other.ground.elements) for other in others)]
-    for source, shift in zip(sources, shifts, strict=True):
-        if shift:
-            totals = [(one.options.shift or 0) + shifts[at] for at, one in enumerate(sources)]
-            return (
-                f"the ids of {source.file} are shifted: each is {abs(shift):,} "
-                f"{'more' if shift < 0 else 'less'} than in {first.file}. "
-                f"Pass {say_each('shift', totals)}"
-            )
-    pairs = [_affixes(first.ground.elements, other.ground.elements) for other in others]
-    texts = [max(mine for mine, _ in pairs), *(theirs for _, theirs in pairs)]
-    causes = [
-        f"the ids of {source.file} have the "
-        f"{'prefix' if str(source.ground.elements[0]).startswith(text) else 'suffix'} {brief(text)}"
-        for source, text in zip(sources, texts, strict=True)
-        if text
-    ]
-    values = [text or source.options.strip for source, text in zip(sources, texts, strict=True)]
-    return f"{', and '.join(causes[:2])}. Pass {say_each('strip', values)}" if causes else None
+    first = sources[0].ground.elements
+    shifts = [source.options.shift or 0 for source in sources]
+    strips = [source.options.strip for source in sources]
+    causes, advice = [], {}
+    for at, source in enumerate(sources[1:], 1):
+        if shift := _shift(first, source.ground.elements):
+            shifts[at] += shift
+            gap = f"{abs(shift):,} {'more' if shift < 0 else 'less'} than in {sources[0].file}"
+            causes.append(f"the ids of {source.file} are shifted: each is {gap}")
+            advice["shift"] = say_each("shift", shifts)
+        for place, text in zip((0, at), _affixes(first, source.ground.elements), strict=True):
+            if text and text != strips[place]:
+                strips[place] = text
+                is_prefix = str(sources[place].ground.elements[0]).startswith(text)
+                affix = f"{'prefix' if is_prefix else 'suffix'} {brief(text)}"
+                causes.append(f"the ids of {sources[place].file} have the {affix}")
+                advice["strip"] = say_each("strip", strips)
+    if not causes:
+        return None
+    return f"{', and '.join(causes[:2])}. Pass {' and '.join(advice.values())}"
 
 
 def _shift(first: Sequence[Any], second: Sequence[Any]) -> int:
-    """What to add to the second's ids, if then one side has all the other's, as it has not now."""
+    """What to add to the second's ids, if only then one side has all of the other's."""
 
     def are_nested(shift: int) -> bool:
         left, right = set(first), set(_shifted(second, shift))
         return left <= right or right <= left
 
-    if not all(type(one) is int for ids in (first, second) for one in ids) or are_nested(0):
+    if {*map(type, first), *map(type, second)} != {int} or are_nested(0):
         return 0
     gap: int = min(first) - min(second)
     is_likely = abs(gap) == 1 or gap == max(first) - max(second)
@@ -88,27 +89,28 @@ def _shift(first: Sequence[Any], second: Sequence[Any]) -> int:
 
 
 def _affixes(first: Ids, second: Ids) -> tuple[str, str]:
-    """What to strip from each side, if they share no id with it, and some without."""
+    """What to strip from each side, if only then they share some ids, and none merge."""
     if not set(first).isdisjoint(second):
         return "", ""
-    sides = [list(map(str, ids)) for ids in (first, second)]
+    sides = [list(map(str, first)), list(map(str, second))]
     backwards = [[word[::-1] for word in words] for words in sides]
-    suffixes = [text[::-1] for text in _own_starts(backwards)]
+    suffixes = [text[::-1] for text in _own_prefixes(backwards)]
     sizes = [";size=*" if ";size=" in words[0] else "" for words in sides]
-    for mine, theirs in (suffixes, _own_starts(sides), sizes):
+    for mine, theirs in (suffixes, _own_prefixes(sides), sizes):
         left, right = set(_stripped(first, mine)), set(_stripped(second, theirs))
-        if len(left) + len(right) == len(first) + len(second) and not left.isdisjoint(right):
+        if len(left) == len(first) and len(right) == len(second) and left & right:
             return mine, theirs
     return "", ""
 
 
-def _own_starts(sides: list[list[str]]) -> list[str]:
+def _own_prefixes(sides: list[list[str]]) -> list[str]:
     """What all the words of each side begin with, less the end of it that both sides have."""
-    starts = [_common_start(words) for words in sides]
-    shared = len(_common_start([start[::-1] for start in starts]))
-    return [start[: len(start) - shared] for start in starts]
+    prefixes = [_common_prefix(words) for words in sides]
+    shared = _common_prefix([prefix[::-1] for prefix in prefixes])[::-1]
+    return [prefix.removesuffix(shared) for prefix in prefixes]
 
 
-def _common_start(words: list[str]) -> str:
-    least, greatest = min(words), max(words)
-    return least[: next((i for i, c in enumerate(least) if c != greatest[i]), len(least))]
+def _common_prefix(words: list[str]) -> str:
+    prefix, last = min(words), max(words)
+    length = next((at for at, letter in enumerate(prefix) if letter != last[at]), len(prefix))
+    return prefix[:length]

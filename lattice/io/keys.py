@@ -1,17 +1,17 @@
 """Which columns of a table name its rows. Between files, it is those on which they agree."""
 
 import enum
-import fnmatch
 import itertools
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 import numpy as np
 
 from partlat.lattice.arrays import Ints, distinct_rows
 from partlat.lattice.errors import brief, some, unknown
-from partlat.lattice.io.column import first_repeat
+from partlat.lattice.io.column import FileColumn, first_repeat
 from partlat.lattice.io.id_spelling import respelled
 from partlat.lattice.io.options import Ambiguous
 from partlat.lattice.io.source import FileSource
@@ -33,6 +33,7 @@ class Key:
 
     source: FileSource
     names: tuple[str, ...]
+    kind: KeyKind = KeyKind.IDS
 
     @cached_property
     def ids(self) -> tuple[Hashable, ...]:
@@ -47,73 +48,98 @@ class Key:
         """The ids, after ``strip`` and ``shift``."""
         return set(respelled(self.ids, self.source.options))
 
-    @cached_property
-    def kind(self) -> KeyKind:
-        """By its heading, its place and its first values."""
-        source = self.source
-        if not self.names or source.options.id is not None or any(map(heads_ids, self.names)):
-            return KeyKind.IDS
-        is_index = self.names == source.index
-        columns = (source.columns[name] for name in self.names)
-        if not all(column.all_differ and are_numbers(column.texts(1000)) for column in columns):
-            return KeyKind.IDS if is_index else KeyKind.NAMES
-        if is_index:
-            return KeyKind.ROW_NUMBERS
-        if self.names[0] != next(iter(source.columns)):
-            return KeyKind.MEASUREMENTS
-        return KeyKind.ROW_NUMBERS if counts_rows(source, self.names) else KeyKind.NAMES
-
     def agrees_with(self, other: "Key") -> bool:
         """Whether two files' keys are about the same ids, though some may be lacking."""
-        measured = [key.kind is KeyKind.MEASUREMENTS for key in (self, other)]
-        if measured[0] and self.names == other.names and self.source.has_header:
+        is_measured = self.kind is KeyKind.MEASUREMENTS
+        if is_measured and self.names == other.names and self.source.has_header:
             return True  # so that numbers under one heading, if they differ, lead to a stop
-        if measured[0] != measured[1]:
+        if is_measured != (other.kind is KeyKind.MEASUREMENTS):
             return self.values == other.values
         return 2 * len(self.values & other.values) > min(len(self.values), len(other.values))
 
 
-def counts_rows(source: FileSource, names: tuple[str, ...]) -> bool:
-    """Whether some columns are one that runs 0, 1, 2… or 1, 2, 3…"""
-    if len(names) != 1:
+def keys_of(source: FileSource) -> list[Key]:
+    """The keys that a file offers, the likeliest first."""
+    if not source.is_table:
+        return [Key(source, ())] if source.ids else []
+    if source.options.id is False:
+        return []
+    if source.options.id is not None:
+        names = _named_ids(source)
+        if not are_unique(source, names):
+            raise _repeated(source, names)
+        return [Key(source, names)]
+    free = [name for name in source.columns if _may_be_ids(source, name)]
+    offered: list[tuple[str, ...]] = [(name,) for name in free if name in source.skipped]
+    if are_unique(source, source.index) and source.asked.isdisjoint(source.index):
+        offered.append(source.index)
+    keys = [Key(source, names, _kind(source, names)) for names in offered]
+    named = [key for key in keys if key.kind <= KeyKind.NAMES]
+    if not named and free and _is_meant_as_ids(source, free[0]):
+        raise _repeated(source, (free[0],))
+    _check_one_order([key for key in named if key.names != source.index])
+    return sorted(keys, key=lambda key: key.kind)
+
+
+def _named_ids(source: FileSource) -> tuple[str, ...]:
+    if not isinstance(source.options.id, tuple):
+        return tuple(source.columns)[:1]
+    names = []
+    for one in source.options.id:
+        for part in [one] if source.called(one) else one.split(","):
+            if not source.called(part):
+                raise unknown("id column", part, list(source.columns)[:20])
+            names.append(source.called(part)[0])
+    return tuple(names)
+
+
+def _may_be_ids(source: FileSource, name: str) -> bool:
+    """Whether nothing says that a column holds labels, measurements or an index."""
+    if name in source.asked or source.skipped.get(name, "all different") != "all different":
         return False
-    texts = source.columns[names[0]].texts(1000)
-    return any(texts == list(map(str, range(start, start + len(texts)))) for start in (0, 1))
+    patterns = [folded(one) for one in source.options.named if one != "*"]
+    return heads_ids(name) or not any(fnmatchcase(folded(name), one) for one in patterns)
+
+
+def _kind(source: FileSource, names: tuple[str, ...]) -> KeyKind:
+    """By the columns' headings, their place and their first values."""
+    columns = [source.columns[name] for name in names]
+    is_numeric = all(one.all_differ and are_numbers(one.texts(1000)) for one in columns)
+    if any(map(heads_ids, names)):
+        return KeyKind.IDS
+    if names == source.index:
+        return KeyKind.ROW_NUMBERS if is_numeric else KeyKind.IDS
+    if not is_numeric:
+        return KeyKind.NAMES
+    if names[0] != next(iter(source.columns)):
+        return KeyKind.MEASUREMENTS
+    return KeyKind.ROW_NUMBERS if counts_rows(columns[0]) else KeyKind.NAMES
+
+
+def counts_rows(column: FileColumn) -> bool:
+    """Whether it runs 0, 1, 2… or 1, 2, 3…"""
+    texts = column.texts(1000)
+    numbers = list(map(str, range(len(texts) + 1)))
+    return texts in (numbers[:-1], numbers[1:])
 
 
 def are_unique(source: FileSource, names: Sequence[str]) -> bool:
     """Whether some columns together give each row a name of its own."""
-    if len(names) > 1:
-        return not first_repeat(_row_codes(source, names))
-    columns = (source.columns[name] for name in names)
-    return any(one.all_differ or (len(source) == 1 and one.codes[0]) for one in columns)
+    if len(names) == 1:
+        return int(np.count_nonzero(source.columns[names[0]].used)) == len(source)
+    return bool(names) and not first_repeat(_row_codes(source, names))
+
+
+def leading_key(source: FileSource, names: Sequence[str]) -> tuple[str, ...]:
+    """The fewest of some columns, from the first on, that name the rows; or none."""
+    for count in range(1, min(len(names), 5) + 1):
+        if are_unique(source, names[:count]):
+            return tuple(names[:count])
+    return ()
 
 
 def _row_codes(source: FileSource, names: Sequence[str]) -> Ints:
     return distinct_rows(np.column_stack([source.columns[name].codes for name in names]))[0]
-
-
-def keys_of(source: FileSource) -> list[Key]:
-    """The keys that a file offers, the likeliest first."""
-    wanted = source.options.id
-    if not source.is_table:
-        return [Key(source, ())] if source.ids else []
-    if wanted is False:
-        return []
-    if wanted is not None:
-        names = tuple(source.columns)[:1] if wanted is True else _named(source, wanted)
-        if not are_unique(source, names):
-            raise _repeated(source, names)
-        return [Key(source, names)]
-    free = [name for name in source.columns if _is_free(source, name)]
-    keys = [Key(source, (name,)) for name in free if name in source.skipped]
-    if are_unique(source, source.index) and source.asked.isdisjoint(source.index):
-        keys.append(Key(source, source.index))
-    has_names = any(key.kind <= KeyKind.NAMES for key in keys)
-    if free and not has_names and _is_meant_as_ids(source, free[0]):
-        raise _repeated(source, (free[0],))
-    _check_one_order([key for key in keys if key.kind <= KeyKind.NAMES and key.names[0] in free])
-    return sorted(keys, key=lambda key: key.kind)
 
 
 def _check_one_order(keys: list[Key]) -> None:
@@ -123,22 +149,6 @@ def _check_one_order(keys: list[Key]) -> None:
             cause = f"{some(one.names + two.names)} hold the same ids in two orders"
             way = ("id", one.names[0], "if each row is one element; else save each part apart")
             raise Ambiguous(cause, way)
-
-
-def _named(source: FileSource, wanted: tuple[str, ...]) -> tuple[str, ...]:
-    parts = [part for one in wanted for part in ([one] if source.called(one) else one.split(","))]
-    for part in parts:
-        if not source.called(part):
-            raise unknown("id column", part, list(source.columns)[:20])
-    return tuple(source.called(part)[0] for part in parts)
-
-
-def _is_free(source: FileSource, name: str) -> bool:
-    """Whether nothing says that a column holds labels, measurements or an index."""
-    if name in source.asked or source.skipped.get(name, "all different") != "all different":
-        return False
-    patterns = (folded(one) for one in source.options.named if one != "*")
-    return heads_ids(name) or not any(fnmatch.fnmatchcase(folded(name), one) for one in patterns)
 
 
 def _is_meant_as_ids(source: FileSource, name: str) -> bool:
@@ -170,18 +180,18 @@ def _repeated(source: FileSource, names: tuple[str, ...]) -> Ambiguous:
 
 def with_ids(sources: Sequence[FileSource], offered: list[list[Key]]) -> list[FileSource]:
     """Give each table its ids: the key that agrees with the first file's, or else its likeliest."""
-    chosen = [keys[0] if keys else None for keys in offered]
+    keyed = [at for at, keys in enumerate(offered) if keys]
+    chosen = {at: offered[at][0] for at in keyed}
     if len(sources) > 1:
-        chosen = [None if key and key.kind is KeyKind.MEASUREMENTS else key for key in chosen]
-    first, *others = [at for at, keys in enumerate(offered) if keys] or [0]
-    mine = offered[first]
-    for at in others:
-        if chosen[first] and chosen[at] and len(mine) == len(offered[at]) == 1:
+        chosen = {at: key for at, key in chosen.items() if key.kind < KeyKind.MEASUREMENTS}
+    for at in keyed[1:]:
+        first = keyed[0]
+        if first in chosen and at in chosen and len(offered[first]) == len(offered[at]) == 1:
             continue  # there is nothing to choose, and comparing takes time
-        if pair := _agreeing(mine, offered[at]):
+        if pair := _agreeing(offered[first], offered[at]):
             chosen[first], chosen[at] = pair
-            mine = [pair[0]]
-    return [_with_key(source, key) for source, key in zip(sources, chosen, strict=True)]
+            offered[first] = [pair[0]]
+    return [_with_key(source, chosen.get(at)) for at, source in enumerate(sources)]
 
 
 def _agreeing(mine: list[Key], theirs: list[Key]) -> tuple[Key, Key] | None:
@@ -190,10 +200,10 @@ def _agreeing(mine: list[Key], theirs: list[Key]) -> tuple[Key, Key] | None:
     def row_numbers(pair: tuple[Key, Key]) -> int:
         return sum(key.kind is KeyKind.ROW_NUMBERS for key in pair)
 
-    pairs = [(one, two) for one in mine for two in theirs if one.agrees_with(two)]
-    if max(mine[0].kind, theirs[0].kind) <= KeyKind.NAMES:
+    pairs = sorted(itertools.product(mine, theirs), key=row_numbers)
+    if mine[0].kind <= KeyKind.NAMES and theirs[0].kind <= KeyKind.NAMES:
         pairs = [pair for pair in pairs if not row_numbers(pair)]
-    return min(pairs, key=row_numbers, default=None)
+    return next(((one, two) for one, two in pairs if one.agrees_with(two)), None)
 
 
 def _with_key(source: FileSource, key: Key | None) -> FileSource:
@@ -201,6 +211,5 @@ def _with_key(source: FileSource, key: Key | None) -> FileSource:
         return source
     if key is None:
         return replace(source, facts=f"{source.facts}, no ids")
-    skipped = source.skipped | dict.fromkeys(key.names, "ids")
     facts = f"{source.facts}, ids in {some(key.names)}"
-    return replace(source, ids=key.ids, key=key.names, skipped=skipped, facts=facts)
+    return replace(source.skipping(key.names, "ids"), ids=key.ids, facts=facts)

@@ -3,7 +3,7 @@
 import contextlib
 import re
 import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -55,6 +55,7 @@ def say(name: str, value: Any = ...) -> str:
 
 def say_each(name: str, values: list[Any]) -> str:
     """A setting for each file, said once if they agree, or twice if all but the first do."""
+    values = [one[0] if isinstance(one, tuple) and len(one) == 1 else one for one in values]
     if len(set(values)) == 1:
         return say(name, values[0])
     return say(name, values[:2] if len(set(values[1:])) == 1 else values)
@@ -99,45 +100,17 @@ class FileOptions:
     noise: tuple[str, ...] = ()
 
 
-PER_FILE = (
-    "format",
-    "id",
-    "header",
-    "sheet",
-    "separator",
-    "encoding",
-    "skip",
-    "shift",
-    "strip",
-    "totals",
-)
-
-
-def setting(options: FileOptions, name: str) -> Any:
-    """One file's setting, as its user gave it."""
-    value = getattr(options, name)
-    return value[0] if isinstance(value, tuple) and len(value) == 1 else value
-
-
-def options_of_each(
-    each: Mapping[str, Any], named: Sequence[tuple[str, ...]], **common: Any
-) -> list[FileOptions]:
-    """Check the settings, and deal them out. Those in ``each`` may differ from file to file."""
-    count, dealt = len(named), {}
-    for name, given in each.items():
-        several = isinstance(given, list) or (isinstance(given, tuple) and name != "id")
-        values = [_checked(name, value) for value in (given if several else [given])]
-        if len(values) != count and not 0 < len(values) <= min(count, 2):
-            raise InputError(
-                f"{say(name)} is given {len(values)} times for {plural(count, 'file')}; give it "
-                f"once, or once for each file, with {say(name, [None])} where a file needs none"
-                + (". For two sheets, name the workbook twice" if name == "sheet" else "")
-            )
-        dealt[name] = values + values[-1:] * (count - len(values))
-    return [
-        FileOptions(**{name: dealt[name][i] for name in dealt}, **common, named=named[i])
-        for i in range(count)
-    ]
+def for_each_file(name: str, given: Any, count: int) -> list[Any]:
+    """Check a setting that may differ by file. The last of one or two values serves the rest."""
+    is_several = isinstance(given, list) or (isinstance(given, tuple) and name != "id")
+    values = [_checked(name, value) for value in (given if is_several else [given])]
+    if len(values) not in (1, min(2, count), count):
+        sheets = ". For two sheets, name the workbook twice" if name == "sheet" else ""
+        raise InputError(
+            f"{say(name)} is given {len(values)} times for {plural(count, 'file')}; give it once, "
+            f"or once for each file, with {say(name, [None])} where a file needs none{sheets}"
+        )
+    return values + values[-1:] * (count - len(values))
 
 
 def yes_or_no(name: str, value: Any) -> bool | None:

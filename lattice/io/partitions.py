@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
@@ -19,56 +18,59 @@ from partlat.lattice.partition import Partition, from_codes, with_singletons
 POLICIES = ("error", "drop", "singletons")
 # What databases and Python write for no value. Beside other words, these may name clusters.
 _NO_NUMBER = frozenset(["NULL", "null", "None", "\\N", "?"])
-_WEIGHT = re.compile(
-    r"\+?(?:[0-9]{1,30}(?:[.,][0-9]{0,30})?|\.[0-9]{1,30})(?:[eE][-+]?[0-9]{1,2})?"
-)
+_WEIGHT = re.compile(r"\+?(?=\.?[0-9])[0-9]{0,30}(?:[.,][0-9]{0,30})?(?:[eE][-+]?[0-9]{1,2})?")
 _THOUSANDS_OR_NOT = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 
 
 class _Labels:
-    """Canonical codes, each label's text, and which labels are missing or noise."""
+    """A column's distinct labels as they appear, each row's among them, and which are no class."""
 
     def __init__(self, source: FileSource, name: str, policy: str) -> None:
-        column = source.columns[name]
         if source.skipped.get(name) == "lists":
             raise InputError(f"{source.file}: {brief(name)} holds lists, which are not labels")
+        column = source.columns[name]
         self.codes, starts = by_first_appearance(column.codes)
         self.names = column.words[column.codes[starts]].tolist()
-        self.noise = np.zeros(len(starts), bool)
-        for word in source.options.noise:
-            if word in self.names:
-                self.noise[self.names.index(word)] = True
-            elif (value := whole_value(word)) is not None:  # -1 in a file that writes -1.0
-                self.noise |= [whole_value(label) == value for label in self.names]
-        absent = column.missing
-        if absent and are_numbers(name for name in self.names if name not in _NO_NUMBER):
-            absent |= _NO_NUMBER
-        spelled = np.fromiter(map(absent.__contains__, self.names), bool)
-        self.missing = (spelled | (column.codes[starts] == 0)) & ~self.noise
         if UNCALCULATED in self.names:
             raise InputError(
-                f"{source.file}: row {source.places[starts[self.names.index(UNCALCULATED)]]:,} of "
-                f"{brief(name)} is a formula with no stored value; open the workbook in a "
-                "spreadsheet program, and save it"
+                f"{source.cell(name, starts[self.names.index(UNCALCULATED)])} is a formula with "
+                "no stored value; open the workbook in a spreadsheet program, and save it"
             )
-        if self.missing.any() and policy == "error":
-            first, more = self.missing.argmax(), int(self.missing[self.codes].sum()) - 1
+        absent = column.missing
+        if absent and are_numbers(label for label in self.names if label not in _NO_NUMBER):
+            absent |= _NO_NUMBER
+        is_blank = column.codes[starts] == 0
+        self.is_noise = self._are_among(_noise_in(self.names, source.options.noise))
+        self.is_missing = (is_blank | self._are_among(absent)) & ~self.is_noise
+        if policy == "error" and self.is_missing.any():
+            rows = np.flatnonzero(self.is_missing[self.codes])
+            label = self.names[self.codes[rows[0]]]
+            others = f", like {len(rows) - 1:,} more" if len(rows) > 1 else ""
             raise InputError(
-                f"{source.file}: the label in {source.unit} {source.places[starts[first]]:,} of "
-                f"{brief(name)} is missing ({brief(w) if (w := self.names[first]) else 'blank'})"
-                f"{f', like {more:,} more' if more else ''}. "
-                f"Fill it in, or pass {say('missing', 'drop')} or {say('missing', 'singletons')}"
+                f"{source.cell(name, rows[0])} is missing ({brief(label) if label else 'blank'})"
+                f"{others}. Fill it in, or pass {say('missing', 'drop')} or "
+                f"{say('missing', 'singletons')}"
             )
 
-    def partition(self, ground: GroundSet, kept: Any) -> Partition:
-        codes, labels = self.codes, np.arange(len(self.names))
+    def _are_among(self, words: frozenset[str]) -> Ints:
+        return np.fromiter(map(words.__contains__, self.names), bool)
+
+    def partition(self, ground: GroundSet, kept: Ints | slice) -> Partition:
+        codes = self.codes
+        labels: Ints = np.arange(len(self.names))
         if len(ground) < len(codes):
             codes, starts = by_first_appearance(codes[kept])
             labels = self.codes[kept][starts]
         names = tuple(self.names[label] or "NA" for label in labels.tolist())
-        return with_singletons(
-            from_codes(ground, codes, None, names), (self.missing | self.noise)[labels]
-        )
+        is_split = (self.is_missing | self.is_noise)[labels]
+        return with_singletons(from_codes(ground, codes, None, names), is_split)
+
+
+def _noise_in(labels: list[str], noise: Sequence[str]) -> frozenset[str]:
+    """A word that is no label stands for those of its value, as -1 does for -1.0."""
+    values = {whole_value(word) for word in noise if word not in labels} - {None}
+    respelled = [label for label in labels if whole_value(label) in values] if values else []
+    return frozenset([*noise, *respelled])
 
 
 def to_partitions(
@@ -80,12 +82,13 @@ def to_partitions(
         if pair := _look_alikes(column.names[:1000]):
             warn(f"in {brief(name)}, {brief(pair[0])} and {brief(pair[1])} are different labels")
             break
-    if noise := chosen[0][0].options.noise:
-        found = sum(int(column.noise[column.codes].sum()) for column in columns)
-        report(notes, f"noise, {some(noise)}: made {plural(found, 'singleton')}")
-    ground = next((source for source, _ in chosen if source.ids), chosen[0][0]).ground
-    kept: Any = slice(None)
-    if gaps := [column.missing[column.codes] for column in columns if column.missing.any()]:
+    first = chosen[0][0]
+    if first.options.noise:
+        count = sum(int(column.is_noise[column.codes].sum()) for column in columns)
+        report(notes, f"noise, {some(first.options.noise)}: made {plural(count, 'singleton')}")
+    ground = next((source.ground for source, _ in chosen if source.ids), first.ground)
+    kept: Ints | slice = slice(None)
+    if gaps := [column.is_missing[column.codes] for column in columns if column.is_missing.any()]:
         lacking = np.any(gaps, axis=0)
         fate = "dropped" if missing == "drop" else "made singletons of"
         report(notes, f"{fate} {plural(int(lacking.sum()), 'element')} with a missing label")
@@ -93,33 +96,33 @@ def to_partitions(
             if lacking.all():
                 raise InputError("every element has a missing label, so dropping leaves none")
             kept = np.flatnonzero(~lacking)
-            ground = GroundSet(tuple(map(ground.elements.__getitem__, kept.tolist())))
+            ground = GroundSet(tuple(ground.elements[row] for row in kept.tolist()))
     return [column.partition(ground, kept) for column in columns], kept
 
 
 def _look_alikes(labels: list[str]) -> tuple[str, str] | None:
     """One pair of labels that may be a slip of the keyboard, if there is any."""
     seen: dict[object, str] = {}
-    for label in (label for label in labels if label not in MISSING):
+    for label in labels:
         plain = folded(label).rstrip(".") if len(label) > 1 else label
         value = whole_value(plain)
-        if (other := seen.setdefault(plain if value is None else value, label)) != label:
-            return other, label
+        meaning = plain if value is None else value
+        if label not in MISSING and seen.setdefault(meaning, label) != label:
+            return seen[meaning], label
     return None
 
 
 def weights_in(source: FileSource, name: str, kept: Ints | slice) -> list[int | Fraction]:
     """The weights of the elements that are kept, exactly as they are written."""
-    column = source.columns[name]
-    distinct, inverse = np.unique(column.codes[kept], return_inverse=True)
-    values: list[int | Fraction] = []
-    for word in column.words[distinct]:
+    column, rows = source.columns[name], np.arange(len(source))[kept]
+    words = column.words[column.codes[rows]].tolist()
+    weights: dict[str, int | Fraction] = {}
+    for word in dict.fromkeys(words):
         value = Fraction(Decimal(word.replace(",", "."))) if _WEIGHT.fullmatch(word) else 0
         if not value or _THOUSANDS_OR_NOT.fullmatch(word):
             raise InputError(
-                f"{source.file}: {brief(word)}, in {source.unit} "
-                f"{source.places[kept][(inverse == len(values)).argmax()]:,} of {brief(name)}, is "
-                "not a weight. Write a number above 0, with no mark between the thousands"
+                f"{source.cell(name, rows[words.index(word)])} is {brief(word)}, which is not a "
+                "weight. Write a number above 0, with no mark between the thousands"
             )
-        values.append(value.numerator if value.denominator == 1 else value)
-    return list(map(values.__getitem__, inverse.tolist()))
+        weights[word] = value.numerator if value.denominator == 1 else value
+    return [weights[word] for word in words]

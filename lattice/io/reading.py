@@ -16,10 +16,10 @@ from partlat.lattice.errors import InputError, brief, one_of, some, unknown
 from partlat.lattice.io.id_spelling import with_ids_respelled
 from partlat.lattice.io.matching import MATCHES, matched
 from partlat.lattice.io.opening import open_all
-from partlat.lattice.io.options import options_of_each, report, say, yes_or_no
+from partlat.lattice.io.options import FileOptions, for_each_file, report, say, yes_or_no
 from partlat.lattice.io.partitions import POLICIES, to_partitions, weights_in
 from partlat.lattice.io.saving import PathLike
-from partlat.lattice.io.selection import Selection, skipped_text
+from partlat.lattice.io.selection import Selection, description
 from partlat.lattice.io.source import FileSource, unique_names
 from partlat.lattice.partition import Partition
 
@@ -154,48 +154,58 @@ def read(
     ...     read(path)
     {'truth': Partition('ab|c'), 'kmeans': Partition('a|bc')}
     """
-    paths, notes = _paths(path), list[str]()
+    paths = _paths(path)
     one_of(f"value for {say('missing')}", missing, POLICIES)
     one_of(f"value for {say('match')}", "id" if match is None else match, MATCHES)
     if not isinstance(columns, Selection):
         columns = Selection(None if columns is None else _texts(columns))
-    each = {"format": format, "id": id, "header": header, "sheet": sheet, "skip": skip}
-    each |= {"separator": separator, "encoding": encoding, "shift": shift, "strip": strip}
-    settings = options_of_each(
-        each | {"totals": totals},
-        [columns.named(i, len(paths)) + _texts(weights) for i in range(len(paths))],
-        noise=_texts(noise),
-        comments=yes_or_no("comments", comments),
-    )
-    sources = list(map(with_ids_respelled, open_all(paths, settings, missing)))
-    weighed, column = (-1, "") if weights is None else _weights_column(sources, str(weights))
+    given = {"format": format, "id": id, "header": header, "sheet": sheet, "totals": totals}
+    given |= {"separator": separator, "encoding": encoding, "skip": skip}
+    given |= {"shift": shift, "strip": strip}
+    each = {name: for_each_file(name, value, len(paths)) for name, value in given.items()}
+    common = FileOptions(comments=yes_or_no("comments", comments), noise=_texts(noise))
+    settings = []
+    for at in range(len(paths)):
+        own = {name: values[at] for name, values in each.items()}
+        settings.append(
+            replace(common, named=columns.named(at, len(paths)) + _texts(weights), **own)
+        )
+
+    sources = [with_ids_respelled(source) for source in open_all(paths, settings, missing)]
+    if weights is not None:
+        sources = _with_weights_skipped(sources, str(weights))
+    notes: list[str] = []
     for at, source in enumerate(sources):
-        if weights is not None:
-            skipped = source.skipped | dict.fromkeys(source.called(str(weights))[:1], "weights")
-            sources[at] = source = replace(source, skipped=skipped)
-        asked = [name for one in columns.named(at, len(paths)) for name in source.find(one)]
-        details = filter(None, [*source.notes, skipped_text(source, asked)])
-        report(notes, f"{source.file}: {source.facts}", *(f"  {line}" for line in details))
+        report(notes, *description(source, columns.named(at, len(paths))))
     picked = columns.pick(sources)
-    sources = matched(sources, match, shared, notes)
-    chosen = [(s, name) for s, names in zip(sources, picked, strict=True) for name in names]
+    return _clusterings(matched(sources, match, shared, notes), picked, missing, notes)
+
+
+def _clusterings(
+    sources: list[FileSource], picked: list[list[str]], missing: str, notes: list[str]
+) -> Clusterings:
+    """The picked columns of files that are lined up, with the weights of the first that has any."""
+    chosen = [
+        (source, name) for source, names in zip(sources, picked, strict=True) for name in names
+    ]
     partitions, kept = to_partitions(chosen, missing, notes)
     times = Counter(name for _, name in chosen)
-    keys = unique_names(f"{s.file}:{name}" if times[name] > 1 else name for s, name in chosen)
-    found = Clusterings(zip(keys, partitions, strict=True))
+    keys = [f"{source.file}:{name}" if times[name] > 1 else name for source, name in chosen]
+    found = Clusterings(zip(unique_names(keys), partitions, strict=True))
     found.notes = tuple(notes)
-    if weights is not None:
-        values = weights_in(sources[weighed], column, kept)
-        found.weights = dict(zip(partitions[0].elements, values, strict=True))
+    for source in sources:
+        if names := source.skipped_as("weights"):
+            weights = weights_in(source, names[0], kept)
+            found.weights = dict(zip(partitions[0].elements, weights, strict=True))
+            break
     return found
 
 
-def _weights_column(sources: Sequence[FileSource], wanted: str) -> tuple[int, str]:
-    for at, source in enumerate(sources):
-        if names := source.called(wanted):
-            return at, names[0]
-    known = [name for source in sources for name in source.columns]
-    raise unknown("column of weights", wanted, known, f"The columns are {some(known, 20)}")
+def _with_weights_skipped(sources: list[FileSource], wanted: str) -> list[FileSource]:
+    if not any(source.called(wanted) for source in sources):
+        known = [name for source in sources for name in source.columns]
+        raise unknown("column of weights", wanted, known, f"The columns are {some(known, 20)}")
+    return [source.skipping(source.called(wanted)[:1], "weights") for source in sources]
 
 
 def _paths(given: Any) -> list[Readable]:
@@ -209,7 +219,7 @@ def _paths(given: Any) -> list[Readable]:
 
 
 def _texts(given: Any) -> tuple[str, ...]:
-    several = isinstance(given, Iterable) and not isinstance(given, str)
-    return (
-        () if given is None else tuple(str(one).strip() for one in (given if several else [given]))
-    )
+    if given is None:
+        return ()
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    return tuple(str(one).strip() for one in (given if is_several else [given]))

@@ -1,6 +1,6 @@
 """Which of the clusterings in some files are wanted."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from partlat.lattice.arrays import group_by
@@ -35,8 +35,12 @@ class Selection:
         def is_found(name: str) -> bool:
             return any(source.find(name) for source in sources)
 
-        wanted = [p for one in self.columns for p in ([one] if is_found(one) else one.split(","))]
-        sources[-1].choose(one for one in wanted if not is_found(one))  # which refuses any
+        wanted = []
+        for one in self.columns:
+            wanted += [one] if is_found(one) else one.split(",")
+        for one in wanted:
+            if not is_found(one):
+                raise sources[-1].no_column(one)
         return [source.choose(filter(source.find, wanted)) or source.names for source in sources]
 
 
@@ -45,7 +49,7 @@ def no_clustering(source: FileSource) -> InputError:
     spare = [name for name, why in source.skipped.items() if why not in ("empty", "weights")]
     if source.names or not spare:
         return InputError(f"{source.file} has no clustering{' chosen' if source.names else ''}")
-    found = skipped_text(source) or f"the values of {brief(spare[-1])} all differ"
+    found = _skipped_text(source, []) or f"the values of {brief(spare[-1])} all differ"
     return InputError(
         f"{source.file} has no clustering: {found}. Pass {say('columns', spare[-1])} if that is "
         f"one; else set {say('separator')} if its lines were not split, or {say('format')} if it "
@@ -53,9 +57,16 @@ def no_clustering(source: FileSource) -> InputError:
     )
 
 
-def skipped_text(source: FileSource, chosen: Sequence[str] = ()) -> str:
+def description(source: FileSource, wanted: Sequence[str]) -> list[str]:
+    """The lines that say how a file was read."""
+    chosen = {name for one in wanted for name in source.find(one)}
+    details = [*source.notes, _skipped_text(source, chosen)]
+    return [f"{source.file}: {source.facts}", *(f"  {line}" for line in details if line)]
+
+
+def _skipped_text(source: FileSource, chosen: Container[str]) -> str:
     """The columns that were passed over, and why."""
-    left = (name for name in source.skipped if name not in chosen and name not in source.key)
-    reasons = group_by((source.skipped[name], name) for name in left)
+    reasons = group_by((why, name) for name, why in source.skipped.items() if name not in chosen)
+    reasons.pop("ids", None)
     listed = ", and ".join(f"{some(names)} ({why})" for why, names in reasons.items())
     return listed and f"skipped {listed}"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from partlat.lattice.arrays import Ints
-from partlat.lattice.errors import some, unknown
+from partlat.lattice.errors import InputError, brief, some, unknown
 from partlat.lattice.io.column import FileColumn
 from partlat.lattice.io.options import FileOptions
 from partlat.lattice.io.words import folded
@@ -32,9 +32,7 @@ class FileSource:
     # Of a table, whose ids are to be found among its columns:
     is_table: bool = False
     has_header: bool = False
-    has_totals: bool = False
     index: tuple[str, ...] = ()  # the columns that pandas or R wrote as the rows' names
-    key: tuple[str, ...] = ()  # the columns that were taken for the ids
     with_header: FileSource | None = None  # the other reading, if the first row could be either
     lines: Ints | None = None  # of a lone column: the rows in which a label could stand
     file: str = ""
@@ -49,6 +47,18 @@ class FileSource:
     def names(self) -> list[str]:
         """The columns that are clusterings."""
         return [name for name in self.columns if name not in self.skipped]
+
+    def skipped_as(self, reason: str) -> tuple[str, ...]:
+        """The columns that are skipped for one reason."""
+        return tuple(name for name, why in self.skipped.items() if why == reason)
+
+    def skipping(self, names: Iterable[str], reason: str) -> FileSource:
+        """With some more columns skipped."""
+        return replace(self, skipped=self.skipped | dict.fromkeys(names, reason))
+
+    def cell(self, name: str, element: int) -> str:
+        """Where an element's cell stands in a column, to begin a message."""
+        return f"{self.file}: {self.unit} {self.places[element]:,} of {brief(name)}"
 
     @cached_property
     def ground(self) -> GroundSet:
@@ -75,12 +85,16 @@ class FileSource:
 
     def choose(self, wanted: Iterable[str]) -> list[str]:
         """The columns that several names pick, each of which must pick some."""
-        found = {one: self.find(one) for one in wanted}
-        for one, names in found.items():
-            if not names:
-                advice = f"{self.file} has {some(self.columns, 20)}"
-                raise unknown("column", one, self.columns, advice)
-        return list(dict.fromkeys(name for names in found.values() for name in names))
+        chosen = []
+        for one in wanted:
+            if not (names := self.find(one)):
+                raise self.no_column(one)
+            chosen += names
+        return list(dict.fromkeys(chosen))
+
+    def no_column(self, wanted: str) -> InputError:
+        """The error for a name that picks nothing."""
+        return unknown("column", wanted, self.columns, f"{self.file} has {some(self.columns, 20)}")
 
     def take(self, rows: Ints, ids: tuple[Hashable, ...] | None = None) -> FileSource:
         """Some of the elements, in a new order. Their ids may be given, if they are known."""

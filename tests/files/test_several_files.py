@@ -127,7 +127,7 @@ def test_fractions_weight_the_measures_that_allow_them(run, tmp_path):
 def test_weights_follow_their_elements_and_are_exact(tmp_path):
     path = saved(tmp_path, "id;k;w\na;0;0,1\nb;NA;\nc;0;2\n")
     assert partlat.read(path, weights="w", missing="drop").weights == {"a": Fraction(1, 10), "c": 2}
-    with pytest.raises(InputError, match="row 3 of 'w', is not a weight"):
+    with pytest.raises(InputError, match="row 3 of 'w' is '', which is not a weight"):
         partlat.read(path, weights="w", missing="singletons")
     with pytest.raises(InputError, match="unknown column of weights 'mass'"):
         partlat.read(path, weights="mass")
