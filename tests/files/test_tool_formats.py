@@ -247,3 +247,21 @@ def test_two_species_may_have_a_gene_of_one_name(tmp_path):
 )
 def test_infomap_s_states(tmp_path, name, text):
     assert list(partlat.read(saved(tmp_path, text, name)).values()) == [Partition("01|23")]
+
+
+@pytest.mark.parametrize("orient", ["records", "columns", "index", "split"])
+def test_long_integers_beside_a_null_stay_apart_in_json(tmp_path, orient):
+    frame = pd.DataFrame({"k": [2**60, None, 2**60 + 1, 2**60]}, dtype=object)
+    path = saved(tmp_path, frame.to_json(orient=orient), "j.json")
+    assert partlat.read(path, missing="drop")["k"].labels.tolist() == [0, 1, 0]
+
+
+def test_an_index_of_two_levels_in_json_holds_the_ids(tmp_path):
+    series = pd.Series([0, 0, 1], pd.MultiIndex.from_tuples([("a", 1), ("a", 2), ("b", 1)]))
+    path = saved(tmp_path, series.to_frame("k").to_json(orient="split"), "j.json")
+    assert contents(path) == {"k": {("a", 1): "0", ("a", 2): "0", ("b", 1): "1"}}
+
+
+def test_row_names_that_pandas_read_as_a_column_are_the_ids(tmp_path):
+    FRAME.reset_index(names="Unnamed: 0").to_parquet(path := tmp_path / "cells.parquet")
+    assert partlat.read(path) == EXPECTED

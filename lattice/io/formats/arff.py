@@ -36,7 +36,7 @@ def read_arff(file: File) -> FileSource:
     nominal = {name: _SPACED_VALUE.findall(one) for name, one in types.items() if one[0] == "{"}
     # A sparse row leaves out a zero, or the first value after a nominal attribute's brace.
     defaults = ["".join(nominal.get(name, [])[1:2]) or "0" for name in types]
-    rows = {}
+    rows: dict[int, list[str | None]] = {}
     for number, line in lines:
         if line.strip(", \t") and not line.startswith(("%", "```")):
             if line.startswith("{"):

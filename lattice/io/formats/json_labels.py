@@ -18,6 +18,7 @@ from partlat.lattice.io.words import as_elements, is_heading, label_text
 LINES_SUFFIXES = (".jsonl", ".ndjson")
 _TWO_RECORDS = re.compile(r"\s*+\{.*\}[ \t]*+\n\s*+\{")
 _ADVICE = "save a list of labels, a dict from ids to labels, or a list of blocks"
+_NESTED = f"a list or a dict stands where a label should; {_ADVICE}"
 
 
 def is_json(file: File) -> bool:
@@ -69,7 +70,10 @@ def _frame(data: Any, index: Any = None, columns: Any = None) -> Any:
     """Values stay as they are: beside a null, pandas would make floats of long integers."""
     import pandas as pd
 
-    return pd.DataFrame(data, index, columns, dtype=object)
+    frame = pd.DataFrame(data, columns=columns and list(map(label_text, columns)), dtype=object)
+    if index is not None:  # in which a list is an id of several levels
+        frame.index = pd.Index([tuple(i) if isinstance(i, list) else label_text(i) for i in index])
+    return frame
 
 
 def _wrapped_frame(data: dict[str, Any]) -> Any:
@@ -104,7 +108,9 @@ def _frame_of_dicts(keys: list[str] | None, items: list[dict[str, Any]], file: F
 
 def _from_lists(keys: list[str] | None, items: list[list[Any]], file: File) -> FileSource:
     """Blocks; or clusterings, if they have one length and some value comes twice."""
-    lists = [list(map(label_text, _checked(item))) for item in items]
+    if any(isinstance(value, list | dict) for item in items for value in item):
+        raise InputError(_NESTED)
+    lists = [list(map(label_text, item)) for item in items]
     lengths = list(map(len, lists))
     if len(set(lengths)) > 1 or len(set().union(*lists)) == sum(lengths):
         numbers = range(1, len(lists) + 1)
@@ -118,17 +124,10 @@ def _from_lists(keys: list[str] | None, items: list[list[Any]], file: File) -> F
 
 
 def _from_labels(keys: list[str] | None, items: list[Any]) -> FileSource:
-    column = column_of(_frame(_checked(items))[0])
-    assert column is not None
+    if (column := column_of(_frame({"": items})[""])) is None:
+        raise InputError(_NESTED)
     facts = f"{plural(len(items), 'label')} in JSON, {'by id' if keys else 'no ids'}"
     ids, places = as_elements(keys) if keys else None, np.arange(1, len(items) + 1)
     is_measured = any(isinstance(item, float) and item % 1 > 0 for item in items)
     skipped = {"": "not integers"} if is_measured else {}
     return FileSource({"": column}, places, facts, ids, "item", skipped)
-
-
-def _checked(labels: list[Any]) -> list[Any]:
-    for label in labels:
-        if isinstance(label, list | dict):
-            raise InputError(f"{brief(label)} stands where a label should; {_ADVICE}")
-    return labels

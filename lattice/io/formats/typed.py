@@ -54,7 +54,7 @@ def from_frame(frame: Any, file: File) -> FileSource:
     names = tuple(source.columns)
     skipped = source.skipped | dict.fromkeys(names[: len(levels)], "index")
     skipped |= {name: "lists" for name, one in zip(names, found, strict=True) if one is None}
-    return replace(source, index=names[: len(levels)], skipped=skipped)
+    return replace(source, index=names[: len(levels)] or source.index, skipped=skipped)
 
 
 def column_of(series: Any) -> FileColumn | None:
