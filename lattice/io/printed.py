@@ -4,19 +4,19 @@ import re
 
 from partlat.lattice.errors import InputError
 
-_INNER_LIST = re.compile(r"[\[{]([^][{}]*+)[]}]")
-_LINE_OF_LIST = re.compile(rf"^ *+({_INNER_LIST.pattern}) *+$", re.M)
+_LIST = re.compile(r"[\[{]([^][{}]*+)[]}]")  # or a set, with no other inside it
+_LINE_OF_LIST = re.compile(rf"^ *+({_LIST.pattern}) *+$", re.M)
 _FROZENSET = re.compile(r"frozenset\((\{[^{}]*+})\)")
-_TUPLE = re.compile(r"\(([^()]*+)\)")
-_ITEM = re.compile(r'"[^"]*+"|\S++')
 _MEMBER = re.compile(r"""'([^']*+)'|"([^"]*+)"|np\.u?int\d++\((-?\d++)\)|([^\s,]++)""")
 # As in `labels = `, `x <- `, `Cluster labels:` or `Out[5]: `.
 _CAPTION = re.compile(r"\s*+(?:Out\[\d++]:|[^][{}()\n:=<]++(?::|=|<-))?\s*+")
 _CALL = re.compile(r"(?:np\.)?(?:array|tensor)\((\[.*])[^][]*+|c\(([^()]*+)\)\s*+", re.S)
+# Any prompts, a caption and the name of a list's item, and then `[1]`.
 _R_START = re.compile(
     r"(?:\s*+[>#%].*+)*+\s*+(?:[^][\n]*:\s++)?(?:(?:\[\[1]]|\$.++)\s*+)?\[1][ \t]++\S"
 )
 _R_LINE = re.compile(r"^[ \t]*+\[(\d{1,18})][ \t]++(.*)", re.M)
+_R_ITEM = re.compile(r'"[^"]*+"|\S++')
 _R_HEADER = re.compile(r"^\s*+\[,\d++]", re.M)
 # What pandas, R and databases print under a table.
 _FOOTER = re.compile(
@@ -25,14 +25,17 @@ _FOOTER = re.compile(
     re.M,
 )
 _DOTS = re.compile(r"^(?:[ \t,|│┆]*+(?:\.\.\.?|…))++[ \t,|│]*+$", re.M)
-_OMITTED = re.compile(r"max\.print|^# .{0,9}\d more row|^only showing top \d", re.M)
+_OMITTED = re.compile(
+    r"max\.print|^# .{0,9}\d more row|^only showing top \d| \.{3} [\s\S]*columns]", re.M
+)
+_CUT_SHORT = "it was printed with some values left out; save them all, as in a CSV"
 _BOXES = str.maketrans("│┆─═╌┌┐└┘├┤┬┴┼╞╡╪", "||---++++++++++++")
 _END = 5000  # characters
 
 
 def is_list(cell: str) -> bool:
     """Whether a cell is a list or a set, as Python prints one."""
-    return bool(_INNER_LIST.fullmatch(cell))
+    return bool(_LIST.fullmatch(cell))
 
 
 def is_r_vector(text: str) -> bool:
@@ -46,7 +49,7 @@ def members_of(cell: str) -> list[str]:
         return cell.split(",")
     members = list(map("".join, _MEMBER.findall(cell[1:-1])))
     if "..." in members:
-        raise InputError("it was printed with '...' for some values; save them all, as in a CSV")
+        raise InputError(_CUT_SHORT)
     return members
 
 
@@ -60,18 +63,17 @@ def as_plain_table(text: str) -> str:
     """A printed table without its footer, its box or R's brackets. One that is cut is refused."""
     end = text[-_END:]
     if _OMITTED.search(end) or ((".." in text or "…" in text) and _DOTS.search(text)):
-        raise InputError("it was printed with some rows left out; save them all, as in a CSV")
+        raise InputError(_CUT_SHORT)
     if _FOOTER.search(end):
-        if " ... " in end and "columns]" in end:
-            raise InputError("it was printed with some columns left out; save them as CSV")
         text = text[:-_END] + _FOOTER.sub("", end)
     if "│" in end and "─" in end:
         return text.translate(_BOXES)
-    if not _R_HEADER.match(text):
-        return text
-    if len(_R_HEADER.findall(text)) > 1:
-        raise InputError("R printed its columns in several parts; save them with write.csv")
-    return re.sub(r"\[(\d++),]", r"\1", re.sub(r"\[,(\d++)]", r"V\1", text))
+    if _R_HEADER.match(text):
+        if len(_R_HEADER.findall(text)) > 1:
+            raise InputError("R printed its columns in several parts; save them with write.csv")
+        text = re.sub(r"\[,(\d++)]", r"V\1", text)
+        text = re.sub(r"\[(\d++),]", r"\1", text)
+    return text
 
 
 def as_plain_lines(text: str, a_row_each: bool) -> str | None:
@@ -96,13 +98,14 @@ def _lists(text: str) -> list[list[str]]:
     listed = _FROZENSET.sub(r"\1", _CAPTION.sub("", text, count=1))
     if call := _CALL.fullmatch(listed):
         listed = call[1] or f"[{call[2]}]"
-    if re.match(r"\[?\(", listed):
-        listed = _TUPLE.sub(r"[\1]", re.sub(r"np\.\w++\(([^()]*+)\)", r"\1", listed))
-    if _INNER_LIST.sub("", listed).strip("[]{}, \t\n"):
+    if re.match(r"\[?\(", listed):  # tuples, perhaps of numpy's scalars
+        listed = re.sub(r"np\.\w++\(([^()]*+)\)", r"\1", listed)
+        listed = re.sub(r"\(([^()]*+)\)", r"[\1]", listed)
+    if _LIST.sub("", listed).strip("[]{}, \t\n"):
         return []
     if not re.search("['\"]", listed):
         listed = listed.replace(";", "][")  # as MATLAB and Julia end a row
-    rows = [found[0] for found in _INNER_LIST.finditer(listed)]
+    rows = [found[0] for found in _LIST.finditer(listed)]
     if any(row[0] == "{" and ": " in row for row in rows):
         raise InputError("it looks like a dict, but is not JSON; save it with json.dump")
     return list(map(members_of, rows))
@@ -115,7 +118,7 @@ def _r_named_vector(text: str) -> str | None:
     lines = [line for line in text.split("\n") if line and not line.startswith(">")]
     if len(lines) < 2 or len(lines) % 2 or len(lines[0].split()) < 4:
         return None
-    ends = ([word.end() for word in _ITEM.finditer(line)] for line in lines)
+    ends = ([word.end() for word in _R_ITEM.finditer(line)] for line in lines)
     if any(one != two for one, two in zip(ends, ends, strict=True)):
         return None
     names, values = (" ".join(lines[turn::2]).split() for turn in (0, 1))
@@ -135,5 +138,5 @@ def _r_vectors(text: str) -> list[list[str]]:
                 f"{len(vectors[-1]):,} labels stand before R's mark [{position}], so some hold "
                 "spaces or are lost; save them with write.csv"
             )
-        vectors[-1] += _ITEM.findall(items)
+        vectors[-1] += _R_ITEM.findall(items)
     return vectors

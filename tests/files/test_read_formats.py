@@ -169,7 +169,7 @@ def test_a_last_row_that_happens_to_add_up_is_settled_by_an_option(tmp_path):
         ("blocks", "a b a\nc\n", "element 'a' is twice in row 1"),
         ("blocks", "third run\n1 2\n3\n", "may be a title"),
         ("pajek", "*Vertices 4\n1\n2\n1\n", "says \\*Vertices 4, but has 3 labels"),
-        ("pajek", "*Vertices 0\n", "has 0 labels"),
+        ("pajek", "*Vertices 0\n", "it is empty"),
         ("npy", npy([1.25, 2.25]), "look like measurements"),
         ("npy", npy([1, np.nan]), "position 1 of 'sample' is missing"),
         ("npy", npy(np.zeros((2, 2, 2))), "vector or a matrix"),
@@ -203,3 +203,36 @@ def test_huge_counts_are_refused_before_they_become_points(tmp_path):
     for text in ("1,2\n3," + "9" * 25, "90000000,1\n2,90000000\n"):
         with pytest.raises(TooLargeError, match="100,000,000"):
             partlat.read(saved(tmp_path, text), format="counts")
+
+
+def test_the_column_that_names_the_rows_of_counts_may_stand_anywhere(tmp_path):
+    found = contents(saved(tmp_path, "x,y,k\n7,2,5\n4,12,6\n"), format="counts", id="k")
+    cells = Counter(zip(found["rows"].values(), found["columns"].values(), strict=True))
+    assert cells == {("5", "x"): 7, ("5", "y"): 2, ("6", "x"): 4, ("6", "y"): 12}
+
+
+def test_a_cluster_in_lines_of_counts_may_be_called_all(tmp_path):
+    path = saved(tmp_path, "a,b,count\nAll,1,4\nx,1,3\nx,2,9\n")
+    with pytest.raises(InputError, match=r"is 4, but .* add up to 3.*totals=False"):
+        partlat.read(path, "counts")
+    assert partlat.read(path, "counts", totals=False)["rows"].n == 16
+
+
+def test_a_footnote_under_named_clusters_is_no_member(tmp_path):
+    path = saved(tmp_path, "Cluster 1: Al, Bo\nCluster 2: Cy, Di\nCluster 3: Ed\n\nMade by me\n")
+    with pytest.raises(InputError, match="totals=True"):
+        partlat.read(path, "blocks")
+    expected = Partition([["Al", "Bo"], ["Cy", "Di"], ["Ed"]])
+    assert partlat.read(path, "blocks", totals=True) == {"sample": expected}
+
+
+def test_a_title_below_the_first_cluster_is_questioned(tmp_path):
+    path = saved(tmp_path, "c1\tc2\nOthers\nc3\tc4\nc5\nc6\n")
+    with pytest.raises(InputError, match=r"row 2, 'Others', may be a title.*header=False"):
+        partlat.read(path, "blocks")
+    assert len(partlat.read(path, "blocks", header=False)["sample"]) == 5
+
+
+def test_only_the_first_word_can_name_a_block(tmp_path):
+    with pytest.raises(InputError, match="first word"):
+        partlat.read(saved(tmp_path, "a b red\nc d blue\n"), "blocks", id=3)

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from partlat.lattice.errors import brief
+from partlat.lattice.errors import InputError, brief
 from partlat.lattice.io.end_row import TITLE_ROWS
 from partlat.lattice.io.file import File
 from partlat.lattice.io.formats.blocks_clutter import kinds_of, without_clutter
 from partlat.lattice.io.formats.members import Cluster, from_members
-from partlat.lattice.io.options import Ambiguous
+from partlat.lattice.io.options import Ambiguous, say
 from partlat.lattice.io.printed import is_list, is_r_vector, members_of, without_list_marks
 from partlat.lattice.io.sheet import Row, Sheet
 from partlat.lattice.io.source import FileSource, unique_names
@@ -143,7 +143,10 @@ def _from_names_and_lists(rows: list[Row], file: File) -> FileSource:
 
 
 def _a_cluster_each(rows: list[Row], file: File) -> list[Cluster]:
-    if file.options.id or (file.options.id is None and _begin_with_names(rows)):
+    id = file.options.id
+    if isinstance(id, tuple) and id[0].isdecimal() and id != ("1",):
+        raise InputError(f"only a line's first word can name its cluster, with {say('id', 1)}")
+    if id or (id is None and _begin_with_names(rows)):
         file.notes.append("the first word of each line names its cluster")
         names = unique_names(row.cells[0] for row in rows)
         return [(name, row.cells[1:], row.number) for name, row in zip(names, rows, strict=True)]

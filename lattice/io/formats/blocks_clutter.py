@@ -30,7 +30,8 @@ def without_clutter(rows: list[Row], names: dict[int, str], file: File) -> list[
         while start < half and _is_note(rows[start], usual, apart, "header"):
             start += 1
         for row in rows[start : min(half, TITLE_ROWS)]:
-            if not names and not has_digit(row.text) and all(map(has_digit, usual)):
+            is_words = row.text[:2].istitle() and not has_digit(row.text)
+            if is_words and not names and all(map(has_digit, usual)):
                 cause = f"{row} may be a title among the clusters; if so, delete it"
                 raise Ambiguous(cause, ("header", start > 0, "if it is a cluster"))
     elif options.header:

@@ -13,8 +13,10 @@ from partlat.lattice.errors import InputError, brief, plural
 from partlat.lattice.io.column import FileColumn, coded
 from partlat.lattice.io.file import File
 from partlat.lattice.io.formats import counts_layout as layout
+from partlat.lattice.io.formats.rows import given_column
 from partlat.lattice.io.grid import find_grid
-from partlat.lattice.io.options import Ambiguous
+from partlat.lattice.io.options import Ambiguous, say
+from partlat.lattice.io.rectangle import CellGrid
 from partlat.lattice.io.sheet import Sheet
 from partlat.lattice.io.source import FileSource, unique_names
 from partlat.lattice.io.words import MISSING, is_number, is_total, whole_value
@@ -48,7 +50,7 @@ def read_counts(file: File) -> FileSource:
         places = [(number, counted + 1) for number in numbers]
         cells = list(map(CountedCell, down, across, sizes, places))
     else:
-        cells = _matrix_cells(headings, columns, numbers, file)
+        cells = _matrix_cells(grid, headings, columns, file)
     return _points(_without_totals(cells, file))
 
 
@@ -58,17 +60,21 @@ def _line_labels(labels: list[str], file: File) -> list[str | None]:
 
 
 def _matrix_cells(
-    headings: list[str], columns: list[list[str]], numbers: list[int], file: File
+    grid: CellGrid, headings: list[str], columns: list[list[str]], file: File
 ) -> list[CountedCell]:
     """Columns of words are the rows' names, if they come first or last; the others are remarks."""
     words = [at for at, column in enumerate(columns) if _are_words(column)]
-    key = 0 if layout.starts_with_names(headings, columns[0], file.options) else None
+    if file.options.id is not None:
+        key = given_column(grid, file.options.id)
+    else:
+        key = 0 if layout.starts_with_names(headings, columns[0]) else None
     if key is None and len(columns) - 1 in words and all(columns[-1]):
         key = words[-1]
     file.notes += [f"skipped the remarks in column {at + 1}" for at in words if at != key]
     kept = [at for at in range(len(columns)) if at != key and at not in words]
     if not kept:
         return []
+    numbers = grid.numbers.tolist()
     sizes = np.array([_sizes(columns[at], numbers, at) for at in kept]).T
     names = [""] * len(numbers) if key is None else columns[key], [headings[at] for at in kept]
     down, across = map(_matrix_labels, names, layout.totals(sizes, names, file.options.totals))
@@ -119,7 +125,8 @@ def _without_totals(cells: list[CountedCell], file: File) -> list[CountedCell]:
         if None in (row, column) and size != sums[row, column]:
             raise InputError(
                 f"the total in row {place[0]:,} and column {place[1]:,} is {size:,}, "
-                f"but its cells add up to {sums[row, column]:,}; fix one of them"
+                f"but its cells add up to {sums[row, column]:,}; fix one of them, "
+                f"or pass {say('totals', False)} if the file has no totals"
             )
     file.notes.append("checked the totals, and left them out")
     return inner

@@ -75,10 +75,8 @@ def _are_sorted_pairs(first: list[str], second: list[str]) -> bool:
     return len(pairs) > 3 and len(set(first)) < len(first) and pairs == sorted(set(pairs))
 
 
-def starts_with_names(headings: list[str], column: list[str], options: FileOptions) -> bool:
+def starts_with_names(headings: list[str], column: list[str]) -> bool:
     """Whether the first column of a matrix names its rows."""
-    if options.id is not None:
-        return options.id is not False
     if any(map(is_total, column)) or 2 * sum(map(_could_count, column)) <= len(column):
         return True
     if not any(headings):

@@ -9,7 +9,7 @@ from partlat.lattice.io.column import FileColumn, first_repeat
 from partlat.lattice.io.file import File
 from partlat.lattice.io.grid import find_grid
 from partlat.lattice.io.header import is_header
-from partlat.lattice.io.options import Ambiguous, FileOptions, say
+from partlat.lattice.io.options import Ambiguous, say
 from partlat.lattice.io.rectangle import CellGrid
 from partlat.lattice.io.sheet import Sheet
 from partlat.lattice.io.source import FileSource, unique_names
@@ -39,7 +39,8 @@ def read_rows(file: File) -> FileSource:
 
 def rows_of(grid: CellGrid, file: File, missing: frozenset[str]) -> FileSource:
     """A header names the elements, and perhaps a column the rows."""
-    key = _name_column(grid, file.options)
+    wanted = file.options.id
+    key = _name_column(grid) if wanted is None else given_column(grid, wanted)
     given = [""] * len(grid) if key is None else grid.words[grid.cells[:, key]]
     names = unique_names(name or f"row {i}" for i, name in enumerate(given, 1))
     extras = [place for place in _about_the_draws(grid) if place != key]
@@ -73,32 +74,36 @@ def _about_the_draws(grid: CellGrid) -> list[int]:
     return sorted(named | fractions if 2 * len(fractions) < len(header) else named)
 
 
-def _name_column(grid: CellGrid, options: FileOptions) -> int | None:
+def given_column(grid: CellGrid, wanted: tuple[str, ...] | bool) -> int | None:
+    """The place of the column that the option ``id`` says names the rows."""
+    if isinstance(wanted, bool):
+        return 0 if wanted else None
+    known = {str(place + 1): place for place in range(grid.width)}
+    known |= {name: place for place, name in enumerate(grid.header or [])}
+    if len(wanted) > 1 or wanted[0] not in known:
+        raise InputError(f"{say('id')} must be one of its columns, not {some(wanted)}")
+    return known[wanted[0]]
+
+
+def _name_column(grid: CellGrid) -> int | None:
     """The column that names the rows: the first or the last, if it is unlike the labels."""
-    width, header = grid.width, grid.header or []
-    if isinstance(options.id, tuple):
-        known = {str(i + 1): i for i in range(width)} | {name: i for i, name in enumerate(header)}
-        if len(options.id) > 1 or options.id[0] not in known:
-            raise InputError(f"{say('id')} must be one of its columns, not {some(options.id)}")
-        return known[options.id[0]]
-    if options.id is not None or width == 1:
-        return 0 if options.id else None
-    if _heads_names(header, 0) or _is_text_beside_numbers(grid, 0):
+    if grid.width == 1:
+        return None
+    if _heads_names(grid, 0) or _is_text_beside_numbers(grid, 0):
         return 0
     if _may_be_names(grid):
         raise Ambiguous.whether("column 1 may name the rows", "id", 1)
-    last = width - 1
-    if _heads_names(header, last) and not first_repeat(grid.cells[:, last]):
+    last = grid.width - 1
+    if _heads_names(grid, last) and not first_repeat(grid.cells[:, last]):
         return last
     return last if len(grid) > 1 and _is_text_beside_numbers(grid, last) else None
 
 
-def _heads_names(header: list[str], place: int) -> bool:
-    if not header:
+def _heads_names(grid: CellGrid, place: int) -> bool:
+    if not grid.header:
         return False
-    return (
-        not header[place] or bool(RUN_HEADING.fullmatch(header[place])) or heads_ids(header[place])
-    )
+    heading = grid.header[place]
+    return not heading or heads_ids(heading) or bool(RUN_HEADING.fullmatch(heading))
 
 
 def _is_text_beside_numbers(grid: CellGrid, place: int) -> bool:

@@ -86,30 +86,25 @@ def _why_skipped(name: str, column: FileColumn, options: FileOptions) -> str:
 def read_labels(file: File) -> FileSource:
     """One clustering, whose labels run on from line to line, as R's ``write`` leaves them."""
     rows = list(Sheet(file).rows())
-    return _vector(rows[1:] if file.options.header else rows, "")
+    return _vector(rows[1:] if file.options.header else rows)
 
 
-def _vector(rows: list[Row], kind: str) -> FileSource:
+def _vector(rows: list[Row]) -> FileSource:
     if not rows:
-        raise InputError("it has 0 labels")
+        raise InputError("it has a header and no labels")
     column = FileColumn(*coded(cell for row in rows for cell in row.filled))
     places = np.array([row.number for row in rows for _ in row.filled])
-    return FileSource({"": column}, places, f"{kind}{plural(len(places), 'label')}")
+    return FileSource({"": column}, places, plural(len(places), "label"))
 
 
 def read_pajek(file: File) -> FileSource:
     """``*Vertices n``, then a label for each. Infomap's table of the same suffix is read too."""
-    stated = _VERTICES.search(file.text)
-    if stated:
+    if stated := _VERTICES.search(file.text):
         file.text = "\n" * file.text.count("\n", 0, stated.end()) + file.text[stated.end() :]
-    if stated and not file.text.strip():
-        raise InputError("it has 0 labels")
     sheet = Sheet(file)
     rows = list(sheet.rows())
-    if stated and all(len(row.filled) == 1 for row in rows):
-        source = _vector(rows, "a Pajek partition of ")
-    else:
-        source = _table(sheet)
+    is_vector = stated and all(len(row.filled) == 1 for row in rows)
+    source = _vector(rows) if is_vector else _table(sheet)
     if stated and int(stated[1]) != len(source):
         raise InputError(
             f"it says *Vertices {stated[1]}, but has {plural(len(source), 'label')}; "
