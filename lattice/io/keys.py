@@ -95,7 +95,7 @@ def _named_ids(source: FileSource) -> tuple[str, ...]:
 
 def _may_be_ids(source: FileSource, name: str) -> bool:
     """Whether nothing says that a column holds labels, measurements or an index."""
-    if name in source.asked or source.skipped.get(name, "all different") != "all different":
+    if name in source.asked or not source.could_be_labels(name):
         return False
     patterns = [folded(one) for one in source.options.named if one != "*"]
     return heads_ids(name) or not any(fnmatchcase(folded(name), one) for one in patterns)

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from partlat.lattice.errors import brief
-from partlat.lattice.io.column import FileColumn, first_repeat
+from partlat.lattice.io.column import first_repeat
 from partlat.lattice.io.keys import are_unique
 from partlat.lattice.io.options import AS_BLOCKS, AS_COUNTS, AS_LABELS, AS_ROWS, AS_TABLE, Ambiguous
 from partlat.lattice.io.printed import is_list
@@ -35,26 +35,26 @@ def other_layout(source: FileSource, is_alone: bool) -> Ambiguous | None:
         return doubt
     if options.named or options.id is not None:
         return None
-    if doubt := _as_blocks(source, is_alone):
+    may_count = is_alone and source.format == "table"
+    if doubt := _as_blocks(source, may_count):
         return doubt
     if any(map(heads_labels, list(source.columns)[1:])):
         return None
-    return _as_marks(source) or _as_matrix(source, is_alone)
+    return _as_marks(source) or _as_matrix(source, may_count)
 
 
 def _as_long_counts(source: FileSource) -> Ambiguous | None:
     """Two columns of labels, and a last one headed ``count``."""
-    *sides, last = source.columns
-    sides = [name for name in sides if name not in source.skipped]
-    if len(sides) != 2 or len(source.columns) != 3 + len(source.index):
+    names = [name for name in source.columns if name not in source.index]
+    if len(names) != 3 or not COUNT_HEADING.fullmatch(names[2]) or names[2] in source.asked:
         return None
-    if not COUNT_HEADING.fullmatch(last) or last in source.asked or not are_unique(source, sides):
+    if names[:2] != source.names[:2] or not are_unique(source, names[:2]):
         return None
-    way = ("format", "counts") if source.format == "table" else ("weights", last)
-    return Ambiguous(f"{brief(last)} may count points", (*way, "if so"), AS_TABLE)
+    way = ("format", "counts") if source.format == "table" else ("weights", names[2])
+    return Ambiguous(f"{brief(names[2])} may count points", (*way, "if so"), AS_TABLE)
 
 
-def _as_blocks(source: FileSource, is_alone: bool) -> Ambiguous | None:
+def _as_blocks(source: FileSource, may_count: bool) -> Ambiguous | None:
     """No clustering, but rows of members, or a column of names and one of lists."""
     columns = list(source.columns.values())
     if source.format != "table" or source.names or len(columns) < 2:
@@ -65,7 +65,7 @@ def _as_blocks(source: FileSource, is_alone: bool) -> Ambiguous | None:
             return None
     elif first_repeat(np.concatenate([column.codes for column in columns])):
         return None
-    ways = [AS_BLOCKS, AS_COUNTS] if is_alone and are_numbers(columns[-1].labels) else [AS_BLOCKS]
+    ways = [AS_BLOCKS, AS_COUNTS] if may_count and are_numbers(columns[-1].labels) else [AS_BLOCKS]
     return Ambiguous("no label comes twice", *ways, ("id", False, "if they are all singletons"))
 
 
@@ -82,66 +82,68 @@ def _as_marks(source: FileSource) -> Ambiguous | None:
     return Ambiguous(cause, AS_TABLE)
 
 
-def _as_matrix(source: FileSource, is_alone: bool) -> Ambiguous | None:
+def _as_matrix(source: FileSource, may_count: bool) -> Ambiguous | None:
     """A rectangle of labels that could lie either way, or of numbers that could be counts."""
-    names = [n for n in source.columns if source.skipped.get(n, "all different") == "all different"]
-    has_ids = _has_ids(source, len(names))
-    names = names[1:] if has_ids and not source.index else names
-    columns, height = [source.columns[name] for name in names], len(source)
-    is_text = source.format == "table"
+    names = [name for name in source.columns if source.could_be_labels(name)]
+    corner, first = next(iter(source.columns.items()))
+    has_ids = first.all_differ and source.skipped.get(corner) in ("index", "all different")
+    if len(source) <= len(names) and are_numbers(first.texts(9)):
+        has_ids = False  # so few numbers may all differ by chance
+    if has_ids and not source.index:
+        names.remove(corner)
     if len(names) > 2 and _could_lie_either_way(source, len(names), has_ids):
         ways = [AS_ROWS, AS_TABLE]
-        if is_text and is_alone and are_numbers(columns[-1].labels[:9]):
+        if may_count and are_numbers(source.columns[names[-1]].labels[:9]):
             ways.append(AS_COUNTS)
-        if is_text and not source.has_header and not has_ids:
+        if source.format == "table" and not source.has_header and not has_ids:
             ways.append(AS_LABELS)
-        return Ambiguous(f"its {height:,} by {len(names):,} cells could lie either way", *ways)
-    if is_text and is_alone and len(source.names) > 1 and _could_be_counts(source, names, columns):
+        size = f"{len(source):,} by {len(names):,}"
+        return Ambiguous(f"its {size} cells could lie either way", *ways)
+    if may_count and len(source.names) > 1 and _could_be_counts(source, names):
         return Ambiguous("its numbers may count points", AS_COUNTS, AS_TABLE)
     return None
-
-
-def _has_ids(source: FileSource, width: int) -> bool:
-    """In a short and wide matrix, a first column of numbers may all differ by chance."""
-    name, first = next(iter(source.columns.items()))
-    if source.skipped.get(name) not in ("index", "all different") or not first.all_differ:
-        return False
-    return len(source) > width or not are_numbers(first.texts(9))
 
 
 def _could_lie_either_way(source: FileSource, width: int, has_ids: bool) -> bool:
     if not source.has_header:
         return not has_ids or width > len(source)
-    name, first = next(iter(source.columns.items()))
-    names_runs = RUN_HEADING.fullmatch(name) or (
-        has_ids and RUN_HEADING.fullmatch(first.texts(1)[0].rstrip("0123456789 _."))
-    )
-    if names_runs or (width >= len(source) and not heads_ids(name)):
+    corner, first = next(iter(source.columns.items()))
+    first_name = first.texts(1)[0].rstrip("0123456789 _.") if has_ids else ""
+    if RUN_HEADING.fullmatch(corner) or RUN_HEADING.fullmatch(first_name):
         return True
-    has_names = has_ids and not (source.index and are_numbers(first.texts(9)))
+    if width >= len(source) and not heads_ids(corner):
+        return True
+    has_row_numbers = source.index and are_numbers(first.texts(9))
+    if has_ids and not has_row_numbers:
+        return False
     headings = list(source.columns)[len(source.index) :]
-    return not has_names and len(source.names) > 2 and any(map(_heads_an_element, headings))
+    return len(source.names) > 2 and any(map(_heads_an_element, headings))
 
 
 def _heads_an_element(heading: str) -> bool:
     """As ``V1``, ``z[1]`` and ``cell_0`` do."""
     stem = heading.rstrip("01")
-    return bool(_FIRST_OF_MATRIX.fullmatch(heading)) or (
-        stem != heading and heads_ids(stem.rstrip(" _."))
-    )
+    if stem != heading and heads_ids(stem.rstrip(" _.")):
+        return True
+    return bool(_FIRST_OF_MATRIX.fullmatch(heading))
 
 
-def _could_be_counts(source: FileSource, names: list[str], columns: list[FileColumn]) -> bool:
+def _could_be_counts(source: FileSource, names: list[str]) -> bool:
     """Clusters are numbered without gaps, and there are no more of them than rows."""
-    name, first = next(iter(source.columns.items()))
-    if heads_ids(name) or not all(are_numbers(one.labels[:9]) for one in columns):
+    corner, first = next(iter(source.columns.items()))
+    if heads_ids(corner):
         return False
-    values = [{whole_value(label) for label in one.labels} for one in columns]
-    numbers = [{value for value in column if value is not None} for column in values]
-    if numbers != values or min(map(min, numbers)) < 0:
+    with_gaps = largest = 0
+    for name in names:
+        numbers = set()
+        for label in source.columns[name].labels:
+            if (number := whole_value(label)) is None or number < 0:
+                return False
+            numbers.add(number)
+        with_gaps += max(numbers) - min(numbers) >= len(numbers)
+        largest = max(largest, *numbers)
+    if 2 * with_gaps < len(names):
         return False
-    with_gaps = sum(max(column) - min(column) >= len(column) for column in numbers)
     # A confusion matrix is headed by labels: numbers, or the names of its rows.
     has_labels_above = all(map(is_number, names)) or set(names) <= set(first.texts(1000))
-    is_large = max(map(max, numbers)) > len(source)
-    return 2 * with_gaps >= len(numbers) and (is_large or (has_labels_above and first.all_differ))
+    return largest > len(source) or (has_labels_above and first.all_differ)

@@ -48,6 +48,10 @@ class FileSource:
         """The columns that are clusterings."""
         return [name for name in self.columns if name not in self.skipped]
 
+    def could_be_labels(self, name: str) -> bool:
+        """Whether a column is a clustering, or would be one if a value came twice."""
+        return self.skipped.get(name) in (None, "all different")
+
     def skipped_as(self, reason: str) -> tuple[str, ...]:
         """The columns that are skipped for one reason."""
         return tuple(name for name, why in self.skipped.items() if why == reason)
