@@ -24,7 +24,7 @@ class Selection:
         picked = self.offered(sources)
         for source, names in zip(sources, picked, strict=True):
             if not names:
-                raise no_clustering(source)
+                raise too_few(source)
         return picked
 
     def offered(self, sources: Sequence[FileSource]) -> list[list[str]]:
@@ -44,17 +44,24 @@ class Selection:
         return [source.choose(filter(source.find, wanted)) or source.names for source in sources]
 
 
-def no_clustering(source: FileSource) -> InputError:
-    """The error for a file whose columns were all skipped, or none of which was chosen."""
+def too_few(source: FileSource, names: Sequence[str] = (), needed: str = "") -> InputError:
+    """The error for a file with one clustering or none, and the settings that might find more."""
     spare = [name for name, why in source.skipped.items() if why not in ("empty", "weights")]
-    if source.names or not spare:
-        return InputError(f"{source.file} has no clustering{' chosen' if source.names else ''}")
-    found = _skipped_text(source, []) or f"the values of {brief(spare[-1])} all differ"
-    return InputError(
-        f"{source.file} has no clustering: {found}. Pass {say('columns', spare[-1])} if that is "
-        f"one; else set {say('separator')} if its lines were not split, or {say('format')} if it "
-        "holds blocks or counts"
-    )
+    if names:
+        message = f"has only one clustering, {some(names)}, and {needed}. Give a second file"
+        if spare:
+            both = tuple(name for name in source.columns if name in (names[0], spare[-1]))
+            message += f", or pass {say('columns', both)} if {brief(spare[-1])} is a clustering"
+    elif spare and not source.names:
+        cause = _skipped_text(source, []) or f"the values of {brief(spare[-1])} all differ"
+        message = (
+            f"has no clustering: {cause}. Pass {say('columns', spare[-1])} if that is one; else "
+            f"set {say('separator')} if its lines were not split, or {say('format')} if it holds "
+            "blocks or counts"
+        )
+    else:
+        message = "has no clustering chosen" if source.names else "has no clustering"
+    return InputError(f"{source.file} {message}")
 
 
 def description(source: FileSource, wanted: Sequence[str]) -> list[str]:

@@ -8,7 +8,7 @@ from partlat.cli.common import remark
 from partlat.lattice import limits
 from partlat.lattice.errors import InputError, brief, plural, some
 from partlat.lattice.io.options import say
-from partlat.lattice.io.selection import Selection, no_clustering
+from partlat.lattice.io.selection import Selection, too_few
 from partlat.lattice.io.source import FileSource, unique_names
 from partlat.metrics.results.text_table import name_text
 
@@ -26,8 +26,8 @@ class AllClusterings(Selection):
         """Also sets ``names``, with the file's where two files would otherwise share one."""
         picked = self.offered(sources)
         for source, names in zip(sources, picked, strict=True):
-            if len(names) < (1 if sources[1:] else 2):
-                raise _too_few(source, names, self.needed)
+            if len(names) < (2 if len(sources) == 1 else 1):
+                raise too_few(source, names, self.needed)
         self.names = [name for names in picked for name in names]
         limits.PAIRWISE.check(len(self.names))
         if len(set(self.names)) < len(self.names):
@@ -64,69 +64,71 @@ class Sides(Selection):
 
     def named(self, place: int, count: int) -> tuple[str, ...]:
         """What is asked for in one of ``count`` files."""
-        first = [self.reference] if self.reference and not place else []
-        return (
-            *super().named(place, count),
-            *first,
-            *(self.patterns if place or count < 2 else ()),
-        )
+        names = super().named(place, count)
+        if self.reference and place == 0:
+            names += (self.reference,)
+        if place > 0 or count == 1:
+            names += tuple(self.patterns)
+        return names
 
     def pick(self, sources: Sequence[FileSource]) -> list[list[str]]:
         """Also sets ``names``, the reference's first. Several files lend theirs to candidates."""
-        offered, alone = self.offered(sources), len(sources) == 1
-        others = range(not alone, len(sources))
-        asked = [sources[i].choose(self.patterns) for i in others]
-        reference = self._reference(sources, offered, asked[0] if alone else [])
-        picked = []
-        for i, matches in zip(others, asked, strict=True):
-            # A pattern leaves the reference out, but a column may be compared with itself by name.
-            names = [name for name in matches or offered[i] if not (alone and name == reference)]
-            if not names and not matches:
-                raise _too_few(sources[i], offered[i], "compare needs a candidate")
-            picked.append(names or matches)
-        candidates = _named_by_file(sources[1:], picked) if picked[1:] else picked[0]
-        self.names = [reference, *candidates]
-        noun = "candidates" if candidates[1:] else "candidate"
-        remark(f"reference {brief(reference)}, {noun} {some(candidates)}")
-        return [[reference, *picked[0]]] if alone else [[reference], *picked]
+        offered = self.offered(sources)
+        if len(sources) == 1:
+            picked = [self._in_one_file(sources[0], offered[0])]
+        else:
+            picked = self._in_several_files(sources, offered)
+        self.names = [name for names in picked for name in names]
+        if len(sources) > 2:
+            self.names[1:] = _named_by_file(sources[1:], picked[1:])
+        noun = "candidates" if len(self.names) > 2 else "candidate"
+        remark(f"reference {brief(self.names[0])}, {noun} {some(self.names[1:])}")
+        return picked
 
-    def _reference(
-        self, sources: Sequence[FileSource], offered: list[list[str]], taken: list[str]
-    ) -> str:
-        if self.reference is not None:
-            possible = sources[0].choose([self.reference])
-            if possible[1:]:
-                cause = f"{brief(self.reference)} is {some(possible)}"
-                raise InputError(f"--reference takes one column, but {cause}")
-            return possible[0]
-        if not offered[0] or (len(sources) == 1 and len({*offered[0], *taken}) == 1):
-            raise _too_few(sources[0], offered[0], "compare needs a reference and a candidate")
-        possible = [name for name in offered[0] if name not in taken]
-        pair = len(sources) == 1 and not taken
-        crowded = not self.patterns and any(names[1:] for names in offered[1:])
-        if len(possible) != 1 + pair or crowded:
-            raise _undecided(sources, offered)
-        return possible[0]
+    def _in_one_file(self, source: FileSource, offered: list[str]) -> list[str]:
+        asked = source.choose(self.patterns)
+        reference = self._named_reference(source)
+        if reference is None:
+            if not offered or len({*offered, *asked}) == 1:
+                raise too_few(source, offered, "compare needs a reference and a candidate")
+            rest = [name for name in offered if name not in asked]
+            if len(rest) != (1 if asked else 2):
+                raise _undecided([source], [offered])
+            reference = rest[0]
+        # A pattern leaves the reference out, but a column may be compared with itself by name.
+        candidates = [name for name in asked or offered if name != reference] or asked
+        if not candidates:
+            raise too_few(source, offered, "compare needs a candidate")
+        return [reference, *candidates]
+
+    def _in_several_files(
+        self, sources: Sequence[FileSource], offered: list[list[str]]
+    ) -> list[list[str]]:
+        picked = [source.choose(self.patterns) for source in sources[1:]]
+        reference = self._named_reference(sources[0])
+        picked.insert(0, [] if reference is None else [reference])
+        for at, source in enumerate(sources):
+            if not picked[at] and not offered[at]:
+                raise too_few(source)
+            if not picked[at] and reference is None and len(offered[at]) > 1:
+                raise _undecided(sources, offered)
+        return [asked or names for asked, names in zip(picked, offered, strict=True)]
+
+    def _named_reference(self, source: FileSource) -> str | None:
+        if self.reference is None:
+            return None
+        names = source.choose([self.reference])
+        if len(names) > 1:
+            cause = f"{brief(self.reference)} is {some(names)}"
+            raise InputError(f"--reference takes one column, but {cause}")
+        return names[0]
 
 
 def _named_by_file(sources: Sequence[FileSource], picked: list[list[str]]) -> list[str]:
     return unique_names(
-        f"{source.file}: {name}" if names[1:] else source.file
+        f"{source.file}: {name}" if len(names) > 1 else source.file
         for source, names in zip(sources, picked, strict=True)
         for name in names
-    )
-
-
-def _too_few(source: FileSource, names: list[str], needed: str) -> InputError:
-    """The error for a file that lacks clusterings, with the flags that might find more."""
-    if not names:
-        return no_clustering(source)
-    fixes = "Give a second file"
-    if spare := [name for name, why in source.skipped.items() if why not in ("empty", "weights")]:
-        both = tuple(name for name in source.columns if name in (names[0], spare[-1]))
-        fixes += f", or pass {say('columns', both)} if {brief(spare[-1])} is a clustering"
-    return InputError(
-        f"{source.file} has only one clustering, {some(names)}, and {needed}. {fixes}"
     )
 
 
@@ -147,6 +149,6 @@ def _undecided(sources: Sequence[FileSource], offered: list[list[str]]) -> Input
         f"Choose two, as in --reference {reference} --candidate {candidate}. "
         "With --reference alone, all the others are ranked"
     )
-    if any(source.format == "npy" and source.names[1:] for source in sources):
+    if any(source.format == "npy" and len(source.names) > 1 for source in sources):
         lines.append("If a matrix is one label image, save image.ravel() instead")
     return InputError("\n".join(lines))
