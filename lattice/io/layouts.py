@@ -26,63 +26,60 @@ _FIRST_OF_MATRIX = re.compile(r"(?:[VXsxz]|obs|column)?[ _.]?[01]|\w+\[[01]]|.+_
 _BITS = {"0": 0, "0.0": 0, "False": 0, "FALSE": 0, "1": 1, "1.0": 1, "True": 1, "TRUE": 1}
 
 
-def other_layout(source: FileSource, is_alone: bool) -> Ambiguous | None:
-    """The doubt about a table that nobody has said is one. Counts are only ever given alone."""
-    options = source.options
-    if not source.is_table or options.format is not None:
-        return None
-    if doubt := _as_long_counts(source):
-        return doubt
-    if options.named or options.id is not None:
-        return None
+def check_layout(source: FileSource, is_alone: bool) -> None:
+    """Question a table that nobody has said is one. Counts are only ever given alone."""
+    if not source.is_table or source.options.format is not None:
+        return
+    _check_not_long_counts(source)
+    if source.options.named or source.options.id is not None:
+        return
     may_count = is_alone and source.format == "table"
-    if doubt := _as_blocks(source, may_count):
-        return doubt
-    if any(map(heads_labels, list(source.columns)[1:])):
-        return None
-    return _as_marks(source) or _as_matrix(source, may_count)
+    _check_not_blocks(source, may_count)
+    if not any(map(heads_labels, list(source.columns)[1:])):
+        _check_not_marks(source)
+        _check_not_matrix(source, may_count)
 
 
-def _as_long_counts(source: FileSource) -> Ambiguous | None:
+def _check_not_long_counts(source: FileSource) -> None:
     """Two columns of labels, and a last one headed ``count``."""
     names = [name for name in source.columns if name not in source.index]
     if len(names) != 3 or not COUNT_HEADING.fullmatch(names[2]) or names[2] in source.asked:
-        return None
+        return
     if names[:2] != source.names[:2] or not are_unique(source, names[:2]):
-        return None
+        return
     way = ("format", "counts") if source.format == "table" else ("weights", names[2])
-    return Ambiguous(f"{brief(names[2])} may count points", (*way, "if so"), AS_TABLE)
+    raise Ambiguous(f"{brief(names[2])} may count points", (*way, "if so"), AS_TABLE)
 
 
-def _as_blocks(source: FileSource, may_count: bool) -> Ambiguous | None:
+def _check_not_blocks(source: FileSource, may_count: bool) -> None:
     """No clustering, but rows of members, or a column of names and one of lists."""
     columns = list(source.columns.values())
     if source.format != "table" or source.names or len(columns) < 2:
-        return None
+        return
     if len(columns) == 2:
         has_lists = any(is_list(cell) or "," in cell for cell in columns[1].texts(100))
         if source.has_header and not has_lists:
-            return None
+            return
     elif first_repeat(np.concatenate([column.codes for column in columns])):
-        return None
+        return
     ways = [AS_BLOCKS, AS_COUNTS] if may_count and are_numbers(columns[-1].labels) else [AS_BLOCKS]
-    return Ambiguous("no label comes twice", *ways, ("id", False, "if they are all singletons"))
+    raise Ambiguous("no label comes twice", *ways, ("id", False, "if they are all singletons"))
 
 
-def _as_marks(source: FileSource) -> Ambiguous | None:
+def _check_not_marks(source: FileSource) -> None:
     """Zeros and ones that mark the members of one clustering, as ``get_dummies`` gives."""
     columns = [source.columns[name] for name in source.names]
     if len(columns) < 2 or not all(_BITS.keys() >= set(one.labels[:9]) for one in columns):
-        return None
+        return
     marks = np.array([[_BITS.get(cell, 2) for cell in one.texts()] for one in columns])
     is_complement = len(marks) == 2 and (marks.sum(axis=0) == 1).all()
     if not is_complement and not marks_members(marks):
-        return None
+        return
     cause = "its zeros and ones may mark the members of one clustering; if so, save their argmax"
-    return Ambiguous(cause, AS_TABLE)
+    raise Ambiguous(cause, AS_TABLE)
 
 
-def _as_matrix(source: FileSource, may_count: bool) -> Ambiguous | None:
+def _check_not_matrix(source: FileSource, may_count: bool) -> None:
     """A rectangle of labels that could lie either way, or of numbers that could be counts."""
     names = [name for name in source.columns if source.could_be_labels(name)]
     corner, first = next(iter(source.columns.items()))
@@ -98,10 +95,9 @@ def _as_matrix(source: FileSource, may_count: bool) -> Ambiguous | None:
         if source.format == "table" and not source.has_header and not has_ids:
             ways.append(AS_LABELS)
         size = f"{len(source):,} by {len(names):,}"
-        return Ambiguous(f"its {size} cells could lie either way", *ways)
+        raise Ambiguous(f"its {size} cells could lie either way", *ways)
     if may_count and len(source.names) > 1 and _could_be_counts(source, names):
-        return Ambiguous("its numbers may count points", AS_COUNTS, AS_TABLE)
-    return None
+        raise Ambiguous("its numbers may count points", AS_COUNTS, AS_TABLE)
 
 
 def _could_lie_either_way(source: FileSource, width: int, has_ids: bool) -> bool:

@@ -11,9 +11,9 @@ from partlat.lattice.errors import InputError, one_of
 from partlat.lattice.io.file import PACKED, File
 from partlat.lattice.io.formats.registry import FORMATS, format_of
 from partlat.lattice.io.keys import keys_of, with_ids
-from partlat.lattice.io.layouts import other_layout
+from partlat.lattice.io.layouts import check_layout
 from partlat.lattice.io.options import Ambiguous, FileOptions, say, say_each
-from partlat.lattice.io.settling import empty_lines_doubt, header_doubt, settled
+from partlat.lattice.io.settling import open_doubts, settled
 from partlat.lattice.io.source import FileSource
 
 _SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".xlsx"}
@@ -38,11 +38,10 @@ def open_all(
     keys = []
     for at, source in opened.items():
         doubts.read_as[at]["header"] = source.has_header
-        layout = other_layout(source, is_alone=len(paths) == 1)
-        doubts.add(at, header_doubt(source), layout, empty_lines_doubt(source))
-        if not layout:  # a doubt about the layout makes one about the ids idle
-            with doubts.about(at):
-                keys.append(keys_of(source.with_header or source))
+        doubts.raised += [(at, doubt) for doubt in open_doubts(source)]
+        with doubts.about(at):
+            check_layout(source, is_alone=len(paths) == 1)
+            keys.append(keys_of(source.with_header or source))
     doubts.stop_if_any()
     return with_ids(list(opened.values()), keys)
 
@@ -75,15 +74,12 @@ class _Doubts:
 
     def __init__(self, names: list[str], settings: Sequence[FileOptions]) -> None:
         self._names = names
-        self._doubts: list[tuple[int, Ambiguous]] = []
+        self.raised: list[tuple[int, Ambiguous]] = []
         # The settings that keep each file as it is read now. As flags, two cannot say `auto`.
         self.read_as = [
             asdict(one) | {"header": bool(one.header), "totals": bool(one.totals)}
             for one in settings
         ]
-
-    def add(self, at: int, *doubts: Ambiguous | None) -> None:
-        self._doubts += [(at, doubt) for doubt in doubts if doubt]
 
     @contextlib.contextmanager
     def about(self, at: int) -> Iterator[None]:
@@ -91,14 +87,14 @@ class _Doubts:
         try:
             yield
         except Ambiguous as doubt:
-            self.add(at, doubt)
+            self.raised.append((at, doubt))
         except InputError as error:
             raise type(error)(f"{self._names[at]}: {error}") from error.__cause__
 
     def stop_if_any(self) -> None:
         """Raise a line for each kind of doubt, whose advice covers every file that has it."""
         lines = []
-        for alike in group_by((doubt.ways, (at, doubt)) for at, doubt in self._doubts).values():
+        for alike in group_by((doubt.ways, (at, doubt)) for at, doubt in self.raised).values():
             first, doubt = alike[0]
             files = [at for at, _ in alike]
             ways = [f"{self._say(name, value, files)} {when}" for name, value, when in doubt.ways]

@@ -1,6 +1,6 @@
 """A first row that could be either, and empty lines among labels, as other files settle them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,33 +18,27 @@ def settled(sources: list[FileSource], missing: str) -> list[FileSource]:
     if any(map(_empty_lines, sources)):
         return _with_empty_lines_settled(sources, missing)
     readings = [{len(one): one for one in (s, s.with_header) if one} for s in sources]
-    lengths = set(readings[0]).intersection(*readings)
+    lengths = set.intersection(*map(set, readings))
     if len(lengths) != 1:
         return sources
-    return [replace(ways[min(lengths)], with_header=None) for ways in readings]
+    return [replace(by_length[min(lengths)], with_header=None) for by_length in readings]
 
 
-def header_doubt(source: FileSource) -> Ambiguous | None:
-    """The question about a first row that is still open, if any column is to be scored."""
-    is_scored = source.names or any(map(source.find, source.options.named))
-    if source.with_header is None or not is_scored:
-        return None
-    return Ambiguous.whether(f"{_first_row(source)} may be a header", "header")
+def open_doubts(source: FileSource) -> Iterator[Ambiguous]:
+    """The questions that are left. A first row matters only if some column is to be scored."""
+    if source.with_header and (source.names or any(map(source.find, source.options.named))):
+        row = Row(int(source.places[0]), _first_cells(source))
+        yield Ambiguous.whether(f"{row} may be a header", "header")
+    if _empty_lines(source):
+        yield Ambiguous(
+            "it has empty lines among its labels",
+            ("missing", "drop", "if they are missing labels"),
+            ("format", "table", "to skip them"),
+        )
 
 
-def empty_lines_doubt(source: FileSource) -> Ambiguous | None:
-    """The question about empty lines that are still open."""
-    if not _empty_lines(source):
-        return None
-    return Ambiguous(
-        "it has empty lines among its labels",
-        ("missing", "drop", "if they are missing labels"),
-        ("format", "table", "to skip them"),
-    )
-
-
-def _first_row(source: FileSource) -> Row:
-    return Row(int(source.places[0]), [column.texts(1)[0] for column in source.columns.values()])
+def _first_cells(source: FileSource) -> list[str]:
+    return [column.texts(1)[0] for column in source.columns.values()]
 
 
 def _by_its_headings(source: FileSource) -> FileSource:
@@ -52,21 +46,26 @@ def _by_its_headings(source: FileSource) -> FileSource:
     if source.with_header is None:
         return source
     id = source.options.id
-    wanted = {*source.options.named, *(id if isinstance(id, tuple) else ())}
-    is_named = any(cell in wanted and not cell.isdecimal() for cell in _first_row(source).cells)
+    wanted = source.options.named + (id if isinstance(id, tuple) else ())
+    is_named = any(cell in wanted and not cell.isdecimal() for cell in _first_cells(source))
     return source.with_header if is_named else source
 
 
 def _by_its_first_id(source: FileSource, others: Sequence[FileSource]) -> FileSource:
     """The first row is data if another file has its id. pandas' heading ``0`` shows nothing."""
-    first, *rest = source.columns.values()
-    if source.with_header is None or not rest or not first.all_differ or first.texts(1) == ["0"]:
+    if source.with_header is None or len(source.columns) == 1:
         return source
-    for other in others:
-        keys = [column.texts() for column in other.columns.values() if column.all_differ]
-        if any(first.texts(1)[0] in ids for ids in (*keys, map(str, other.ids or ()))):
-            return replace(source, with_header=None)
+    column = next(iter(source.columns.values()))
+    id = column.texts(1)[0]
+    if column.all_differ and id != "0" and any(_has_id(other, id) for other in others):
+        return replace(source, with_header=None)
     return source
+
+
+def _has_id(source: FileSource, id: str) -> bool:
+    if source.ids:
+        return id in map(str, source.ids)
+    return any(id in column.texts() for column in source.columns.values() if column.all_differ)
 
 
 def _empty_lines(source: FileSource) -> int:
