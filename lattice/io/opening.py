@@ -89,7 +89,8 @@ class _Doubts:
         except Ambiguous as doubt:
             self.raised.append((at, doubt))
         except InputError as error:
-            raise type(error)(f"{self._names[at]}: {error}") from error.__cause__
+            message = f"{self._names[at]}: {error}{self._format_hint(at)}"
+            raise type(error)(message) from error.__cause__
 
     def stop_if_any(self) -> None:
         """Raise a line for each kind of doubt, whose advice covers every file that has it."""
@@ -99,7 +100,9 @@ class _Doubts:
             files = [at for at, _ in alike]
             ways = [f"{self._say(name, value, files)} {when}" for name, value, when in doubt.ways]
             likewise = f" (and likewise {self._names[files[1]]})" if len(files) > 1 else ""
-            lines.append(f"{self._names[first]}: {doubt}{likewise}. Pass {', or '.join(ways)}")
+            hint = self._format_hint(first) if len(files) < len(self._names) else ""
+            advice = f"Pass {', or '.join(ways)}{hint}"
+            lines.append(f"{self._names[first]}: {doubt}{likewise}. {advice}")
         if lines:
             raise InputError("\n".join(lines))
 
@@ -109,3 +112,11 @@ class _Doubts:
             return say(name, value)
         values = [value if at in files else now[name] for at, now in enumerate(self.read_as)]
         return say_each(name, values)
+
+    def _format_hint(self, at: int) -> str:
+        """For a format that was given once, and so to every file."""
+        formats = [now["format"] for now in self.read_as]
+        if formats[at] is None or len(formats) == 1 or len(set(formats)) > 1:
+            return ""
+        formats[at] = None
+        return f".\nIf only the others are in that format, pass {say('format', formats)}"
