@@ -127,7 +127,7 @@ def _heads_an_element(heading: str) -> bool:
 def _could_be_counts(source: FileSource, names: list[str]) -> bool:
     """Clusters are numbered without gaps, and there are no more of them than rows."""
     corner, first = next(iter(source.columns.items()))
-    if heads_ids(corner):
+    if heads_ids(corner) or not all(are_numbers(source.columns[n].labels[:9]) for n in names):
         return False
     with_gaps = largest = 0
     for name in names:

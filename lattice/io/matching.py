@@ -80,13 +80,13 @@ def _check_order_of_ids(sources: Sequence[FileSource]) -> None:
 def _check_no_column_is_reordered(sources: Sequence[FileSource]) -> None:
     """Rows are not in one order if two files have the same values in a column, in two orders."""
     first = sources[0]
-    for other in sources[1:]:
+    for at, other in enumerate(sources[1:], 1):
         names = _reordered_columns(first, other) if _go_by_position(first, other) else []
         if not names:
             continue
         keys = [leading_key(one, [n for n in names if n in one.columns]) for one in sources]
         advice = "Sort the files alike, or pass"
-        if keys[0]:
+        if keys[0] and keys[at]:
             ids = [key or one.options.id for key, one in zip(keys, sources, strict=True)]
             advice = f"Pass {say_each('id', ids)} to match the rows by id, or"
         raise InputError(
