@@ -42,6 +42,9 @@ def _stripped(ids: Ids, text: str | None) -> Ids:
     """Take text off the end at which more ids have it. A last ``*`` takes all that follows."""
     if not text:
         return ids
+    if isinstance(ids[0], tuple):  # of several columns
+        parts = [_stripped(part, text) for part in zip(*ids, strict=True)]
+        return list(zip(*parts, strict=True))
     words = list(map(str, ids))
     if len(text) > 1 and text.endswith("*"):
         return as_elements([word.partition(text[:-1])[0] for word in words])
