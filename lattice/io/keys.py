@@ -130,14 +130,6 @@ def are_unique(source: FileSource, names: Sequence[str]) -> bool:
     return bool(names) and not first_repeat(_row_codes(source, names))
 
 
-def leading_key(source: FileSource, names: Sequence[str]) -> tuple[str, ...]:
-    """The fewest of some columns, from the first on, that name the rows; or none."""
-    for count in range(1, min(len(names), 5) + 1):
-        if are_unique(source, names[:count]):
-            return tuple(names[:count])
-    return ()
-
-
 def _row_codes(source: FileSource, names: Sequence[str]) -> Ints:
     return distinct_rows(np.column_stack([source.columns[name].codes for name in names]))[0]
 

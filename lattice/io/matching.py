@@ -1,19 +1,16 @@
 """List the elements of several files in one order: by id, or else by position."""
 
 import itertools
-import operator
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from partlat.lattice.arrays import Ints
-from partlat.lattice.errors import InputError, brief, plural, some
-from partlat.lattice.io.column import FileColumn
+from partlat.lattice.errors import InputError, plural, some
 from partlat.lattice.io.id_spelling import spelling_advice
-from partlat.lattice.io.keys import counts_rows, leading_key
 from partlat.lattice.io.options import report, say, say_each
+from partlat.lattice.io.row_order import check_row_order
 from partlat.lattice.io.source import FileSource
 from partlat.lattice.labels.ground_set import has_natural_order
 
@@ -30,7 +27,7 @@ def matched(
         if source.format == "counts":
             raise InputError(f"{source.file} holds counts, which name no elements; give it alone")
     if match is None:
-        _check_no_column_is_reordered(sources)
+        check_row_order(sources)
     if match != "position":
         sources = _with_row_numbers(sources, match)
         if all(source.ids for source in sources):
@@ -75,64 +72,6 @@ def _check_order_of_ids(sources: Sequence[FileSource]) -> None:
                 f"{some(source.ground.elements, 3)}. Give {bare} a column of ids, or pass "
                 f"{say('match', 'position')} if every file's rows stand in one order"
             )
-
-
-def _check_no_column_is_reordered(sources: Sequence[FileSource]) -> None:
-    """Rows are not in one order if two files have the same values in a column, in two orders."""
-    first = sources[0]
-    for at, other in enumerate(sources[1:], 1):
-        names = _reordered_columns(first, other) if _go_by_position(first, other) else []
-        if not names:
-            continue
-        keys = [leading_key(one, [n for n in names if n in one.columns]) for one in sources]
-        advice = "Sort the files alike, or pass"
-        if keys[0] and keys[at]:
-            ids = [key or one.options.id for key, one in zip(keys, sources, strict=True)]
-            advice = f"Pass {say_each('id', ids)} to match the rows by id, or"
-        raise InputError(
-            f"{brief(names[0])} holds the same values in {first.file} and {other.file}, in "
-            f"another order. {advice} {say('match', 'position')} to pair the rows as they stand"
-        )
-
-
-def _go_by_position(first: FileSource, other: FileSource) -> bool:
-    """Whether two tables' rows pair as they stand: one has no ids, or both only count them."""
-    if not (first.is_table and other.is_table and len(first) == len(other)):
-        return False
-    if not (first.ids and other.ids):
-        return True
-    keys = [source.columns[name] for source in (first, other) for name in source.skipped_as("ids")]
-    return all(map(counts_rows, keys))
-
-
-def _reordered_columns(first: FileSource, other: FileSource) -> list[str]:
-    """Of those that have one name in both files, or whose values all differ in both."""
-    pairs = [(name, name) for name in first.columns if name in other.columns]
-    left, right = ([n for n, one in s.columns.items() if one.all_differ] for s in (first, other))
-    moved = []
-    for mine, theirs in dict.fromkeys([*pairs, *itertools.product(left, right)]):
-        if _is_scored(first, mine) and _is_scored(other, theirs):
-            continue  # the sizes of the two clusterings may well agree
-        if _is_reordered(first.columns[mine], other.columns[theirs], mine == theirs):
-            moved += [mine, theirs]
-    return list(dict.fromkeys(moved))
-
-
-def _is_scored(source: FileSource, name: str) -> bool:
-    return name in source.asked or source.names == [name]
-
-
-def _is_reordered(one: FileColumn, two: FileColumn, have_one_name: bool) -> bool:
-    # Ids of which a few are repeated or mistyped are still mostly the same.
-    may_have_slips = have_one_name and one.nearly_all_differ and two.nearly_all_differ
-    if len(one.used) != len(two.used) and not may_have_slips:
-        return False
-    left, right = one.texts(), two.texts()
-    if left == right:
-        return False
-    unshared = (Counter(left) - Counter(right)).total()
-    moved = sum(map(operator.ne, left, right)) - unshared
-    return not unshared or (may_have_slips and moved > unshared)
 
 
 def _with_row_numbers(sources: list[FileSource], match: str | None) -> list[FileSource]:
