@@ -2,36 +2,27 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from typing import Any
 
-from partlat.lattice.errors import InputError, brief, plural
-from partlat.lattice.io.options import FileOptions, say, say_each
+from partlat.lattice.errors import InputError, brief
+from partlat.lattice.io.options import say, say_each
 from partlat.lattice.io.source import FileSource
 from partlat.lattice.io.words import as_elements
 
 Ids = Sequence[Hashable]
 
 
-def respelled(ids: Ids, options: FileOptions) -> Ids:
-    """Apply ``strip``, and then ``shift``."""
-    return _shifted(_stripped(ids, options.strip), options.shift)
+def respelled(ids: Ids, source: FileSource) -> tuple[Hashable, ...]:
+    """Apply a file's ``strip``, and then its ``shift``."""
+    return tuple(_shifted(_stripped(ids, source.options.strip), source.options.shift))
 
 
-def with_ids_respelled(source: FileSource) -> FileSource:
-    """The same for a file, whose ids must stay distinct."""
-    strip, shift = source.options.strip, source.options.shift
-    if not source.ids or not (strip or shift):
-        return source
-    ids = tuple(respelled(source.ids, source.options))
+def check_stripped(ids: Ids, source: FileSource) -> None:
+    """Ids must stay distinct."""
     commonest, count = Counter(ids).most_common(1)[0]
     if count > 1 or "" in ids:
         fault = f"makes two ids {brief(commonest)}" if count > 1 else "leaves nothing of one id"
-        raise InputError(f"{source.file}: {say('strip', strip)} {fault}; strip less")
-    changed = sum(old != new for old, new in zip(source.ids, ids, strict=True))
-    given = [say(name, value) for name, value in (("strip", strip), ("shift", shift)) if value]
-    note = f"{' and '.join(given)} changed {plural(changed, 'id')}"
-    return replace(source, ids=ids, notes=(*source.notes, note))
+        raise InputError(f"{source.file}: {say('strip', source.options.strip)} {fault}; strip less")
 
 
 def _shifted(ids: Ids, shift: int | None) -> Ids:

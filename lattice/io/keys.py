@@ -12,7 +12,7 @@ import numpy as np
 from partlat.lattice.arrays import Ints, distinct_rows
 from partlat.lattice.errors import brief, some, unknown
 from partlat.lattice.io.column import FileColumn, first_repeat
-from partlat.lattice.io.id_spelling import respelled
+from partlat.lattice.io.id_spelling import check_stripped, respelled
 from partlat.lattice.io.options import Ambiguous
 from partlat.lattice.io.source import FileSource
 from partlat.lattice.io.words import are_numbers, as_elements, folded, heads_ids, heads_labels
@@ -37,16 +37,16 @@ class Key:
 
     @cached_property
     def ids(self) -> tuple[Hashable, ...]:
-        """The elements, which are tuples if there are several columns."""
+        """The elements, after ``strip`` and ``shift``. Several columns give tuples."""
         parts = [as_elements(self.source.columns[name].texts()) for name in self.names]
         if len(parts) > 1:
-            return tuple(zip(*parts, strict=True))
-        return parts[0] if parts else self.source.ids or ()
+            return respelled(list(zip(*parts, strict=True)), self.source)
+        return respelled(parts[0] if parts else self.source.ground.elements, self.source)
 
     @cached_property
     def values(self) -> set[Hashable]:
-        """The ids, after ``strip`` and ``shift``."""
-        return set(respelled(self.ids, self.source.options))
+        """The ids, in no order."""
+        return set(self.ids)
 
     def agrees_with(self, other: "Key") -> bool:
         """Whether two files' keys are about the same ids, though some may be lacking."""
@@ -199,9 +199,9 @@ def _agreeing(mine: list[Key], theirs: list[Key]) -> tuple[Key, Key] | None:
 
 
 def _with_key(source: FileSource, key: Key | None) -> FileSource:
-    if not source.is_table:
-        return source
     if key is None:
-        return replace(source, facts=f"{source.facts}, no ids")
-    facts = f"{source.facts}, ids in {some(key.names)}"
+        return replace(source, facts=f"{source.facts}, no ids") if source.is_table else source
+    if source.options.strip:
+        check_stripped(key.ids, source)
+    facts = f"{source.facts}, ids in {some(key.names)}" if key.names else source.facts
     return replace(source.skipping(key.names, "ids"), ids=key.ids, facts=facts)

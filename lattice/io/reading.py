@@ -13,7 +13,6 @@ from fractions import Fraction
 from typing import IO, Any, TypeAlias, TypeVar
 
 from partlat.lattice.errors import InputError, brief, one_of, some, unknown
-from partlat.lattice.io.id_spelling import with_ids_respelled
 from partlat.lattice.io.matching import MATCHES, matched
 from partlat.lattice.io.opening import open_all
 from partlat.lattice.io.options import FileOptions, for_each_file, report, say, yes_or_no
@@ -171,7 +170,7 @@ def read(
             replace(common, named=columns.named(at, len(paths)) + _texts(weights), **own)
         )
 
-    sources = [with_ids_respelled(source) for source in open_all(paths, settings, missing)]
+    sources = open_all(paths, settings, missing)
     if weights is not None:
         sources = _with_weights_skipped(sources, str(weights))
     notes: list[str] = []
