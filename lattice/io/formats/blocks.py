@@ -118,10 +118,10 @@ def _members(rows: list[Row], file: File) -> list[Row]:
         if len(row.cells) > 1 and REMARK_HEADING.fullmatch(row.cells[-1]):
             file.notes.append(f"skipped {brief(row.cells[-1])} (remarks)")
             rows = [Row(number, cells[: len(row.cells) - 1]) for number, cells in rows]
-    later = (cell for row in rows[1:] or rows for cell in row.filled)
-    if file.options.separator is None and all(cell.replace(" ", "").isdigit() for cell in later):
-        return [Row(row.number, row.text.split()) for row in rows if row.filled]
-    return [Row(row.number, row.filled) for row in rows if row.filled]
+    later = "".join("".join(row.cells) for row in rows[1:] or rows)
+    if file.options.separator is None and later.replace(" ", "").isdigit():
+        rows = [Row(row.number, row.text.split()) for row in rows]
+    return [Row(row.number, cells) for row in rows if (cells := row.filled)]
 
 
 def _are_names_and_lists(rows: list[Row]) -> bool:

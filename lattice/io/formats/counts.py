@@ -3,9 +3,9 @@
 Both become a list of cells, whose totals are checked, and whose counts become points.
 """
 
+import itertools
 import re
 from collections import Counter
-from typing import NamedTuple
 
 import numpy as np
 
@@ -25,14 +25,9 @@ from partlat.lattice.limits import COUNTED_POINTS
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:[, '][0-9]{3})+(?:\.0+)?")
 _THOUSANDS_OR_NOT = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 
-
-class CountedCell(NamedTuple):
-    """How many points have two labels. In a total, None stands for all the labels of its side."""
-
-    row: str | None
-    column: str | None
-    size: int
-    place: tuple[int, int]  # its row and its column in the file
+# Two labels, how many points have both, and the row and column of the file that say so.
+# In a total, None stands for all the labels of its side.
+Cell = tuple[str | None, str | None, int, int, int]
 
 
 def read_counts(file: File) -> FileSource:
@@ -47,8 +42,7 @@ def read_counts(file: File) -> FileSource:
         first, second, counted = found
         down, across = (_line_labels(columns[at], file) for at in (first, second))
         sizes = _sizes(columns[counted], numbers, counted)
-        places = [(number, counted + 1) for number in numbers]
-        cells = list(map(CountedCell, down, across, sizes, places))
+        cells = list(zip(down, across, sizes, numbers, itertools.repeat(counted + 1)))
     else:
         cells = _matrix_cells(grid, headings, columns, file)
     return _points(_without_totals(cells, file))
@@ -61,7 +55,7 @@ def _line_labels(labels: list[str], file: File) -> list[str | None]:
 
 def _matrix_cells(
     grid: CellGrid, headings: list[str], columns: list[list[str]], file: File
-) -> list[CountedCell]:
+) -> list[Cell]:
     """Columns of words are the rows' names, if they come first or last; the others are remarks."""
     words = [at for at, column in enumerate(columns) if _are_words(column)]
     if file.options.id is not None:
@@ -79,7 +73,7 @@ def _matrix_cells(
     names = [""] * len(numbers) if key is None else columns[key], [headings[at] for at in kept]
     down, across = map(_matrix_labels, names, layout.totals(sizes, names, file.options.totals))
     return [
-        CountedCell(row, column, size, (number, at + 1))
+        (row, column, size, number, at + 1)
         for row, number, line in zip(down, numbers, sizes.tolist(), strict=True)
         for column, at, size in zip(across, kept, line, strict=True)
         if size or (row is None) != (column is None)  # the corner of the totals may be blank
@@ -112,19 +106,19 @@ def _sizes(texts: list[str], numbers: list[int], at: int) -> list[int]:
     return [sizes[text] for text in texts]
 
 
-def _without_totals(cells: list[CountedCell], file: File) -> list[CountedCell]:
+def _without_totals(cells: list[Cell], file: File) -> list[Cell]:
     """A total that is wrong shows that it, or some cell, was mistyped."""
-    inner = [cell for cell in cells if None not in (cell.row, cell.column)]
+    inner = [cell for cell in cells if None not in cell]
     if len(inner) == len(cells):
         return cells
     sums: Counter[tuple[str | None, str | None]] = Counter()
-    for row, column, size, _ in inner:
+    for row, column, size, _, _ in inner:
         for margin in ((row, None), (None, column), (None, None)):
             sums[margin] += size
-    for row, column, size, place in cells:
+    for row, column, size, number, place in cells:
         if None in (row, column) and size != sums[row, column]:
             raise InputError(
-                f"the total in row {place[0]:,} and column {place[1]:,} is {size:,}, "
+                f"the total in row {number:,} and column {place:,} is {size:,}, "
                 f"but its cells add up to {sums[row, column]:,}; fix one of them, "
                 f"or pass {say('totals', False)} if the file has no totals"
             )
@@ -132,16 +126,17 @@ def _without_totals(cells: list[CountedCell], file: File) -> list[CountedCell]:
     return inner
 
 
-def _points(cells: list[CountedCell]) -> FileSource:
+def _points(cells: list[Cell]) -> FileSource:
     """An element for each point that is counted."""
-    total = sum(cell.size for cell in cells)
+    sizes = [size for _, _, size, _, _ in cells]
+    total = sum(sizes)
     COUNTED_POINTS.check(total)
     if not total:
         raise InputError("its counts add up to 0, and a partition needs an element")
-    down, across, sizes, _ = zip(*cells, strict=True)
     columns = {}
-    for name, labels in (("rows", down), ("columns", across)):
-        words, codes = coded(labels)
+    for side, name in enumerate(["rows", "columns"]):
+        words, codes = coded(str(cell[side]) for cell in cells)
         columns[name] = FileColumn(words, np.repeat(codes, sizes))
-    facts = f"counts of {plural(total, 'point')}, {len(set(down)):,} by {len(set(across)):,}"
+    height, width = (len(column.words) - 1 for column in columns.values())
+    facts = f"counts of {plural(total, 'point')}, {height:,} by {width:,}"
     return FileSource(columns, np.arange(1, total + 1, dtype=np.int32), facts, unit="point")

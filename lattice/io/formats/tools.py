@@ -36,7 +36,7 @@ def _records(file: File, record: re.Pattern[str], like: str) -> Iterator[tuple[i
 
 def read_mcl(file: File) -> FileSource:
     """The native matrix: each column is its number, its nodes' indices, and ``$``."""
-    text, advice = re.sub("#.*", "", file.text), "give mcl's clustering, not the graph that it read"
+    text = re.sub("#.*", "", file.text)
     if text.count("(mclmatrix") > 1:
         raise InputError("it holds several of MCL's matrices; save each in a file of its own")
     size = re.search(r"\bdimensions\s++(\d{1,18})x\d", text)
@@ -52,6 +52,7 @@ def read_mcl(file: File) -> FileSource:
             start = row + column.count("\n", 0, column.find(words[0]))
             clusters.append((words[0], words[1:], start))
         row += column.count("\n")
+    advice = "give mcl's clustering, not the graph that it read"
     source = from_members(clusters, "MCL's ", advice)
     if len(source) != int(size[1]):
         raise InputError(f"it states {size[1]} nodes, but lists {len(source):,}; {advice}")
@@ -72,8 +73,11 @@ def read_cdhit(file: File) -> FileSource:
 
 def read_uc(file: File) -> FileSource:
     """Centroids (S) and hits (H) are members, and a query with no hit (N) has a missing label."""
-    lines = _records(file, _UC, "H 0 250 98.4 + 0 0 250M name centroid")
-    members = (("" if r[1] == "N" else r[2], [r[3]], row) for row, r in lines if r[1] != "C")
+    members = []
+    for number, record in _records(file, _UC, "H 0 250 98.4 + 0 0 250M name centroid"):
+        kind, cluster, sequence = record.groups()
+        if kind != "C":  # which only sums up a cluster
+            members.append(("" if kind == "N" else cluster, [sequence], number))
     return from_members(members, "a .uc file's ", "keep one hit for each, with --maxaccepts 1")
 
 
