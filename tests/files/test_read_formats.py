@@ -228,11 +228,18 @@ def test_a_footnote_under_named_clusters_is_no_member(tmp_path):
 
 def test_a_title_below_the_first_cluster_is_questioned(tmp_path):
     path = saved(tmp_path, "c1\tc2\nOthers\nc3\tc4\nc5\nc6\n")
-    with pytest.raises(InputError, match=r"row 2, 'Others', may be a title.*header=False"):
+    with pytest.raises(InputError, match=r"row 2, 'Others', may be a title.*skip=0"):
         partlat.read(path, "blocks")
-    assert len(partlat.read(path, "blocks", header=False)["sample"]) == 5
+    assert len(partlat.read(path, "blocks", skip=0)["sample"]) == 5
 
 
 def test_only_the_first_word_can_name_a_block(tmp_path):
     with pytest.raises(InputError, match="first word"):
         partlat.read(saved(tmp_path, "a b red\nc d blue\n"), "blocks", id=3)
+
+
+def test_the_advice_on_a_second_title_skips_both(tmp_path):
+    path = saved(tmp_path, "My clusters\nthird run\n1 2\n3\n4 5\n6\n")
+    with pytest.raises(InputError, match="skip=2 if so"):
+        partlat.read(path, "blocks")
+    assert partlat.read(path, "blocks", skip=2) == {"sample": Partition("12|3|45|6")}

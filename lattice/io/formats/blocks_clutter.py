@@ -5,6 +5,7 @@ skipped, and a line with one is a stop.
 """
 
 import re
+from typing import Any
 
 from partlat.lattice.errors import brief
 from partlat.lattice.io.end_row import TITLE_ROWS
@@ -16,8 +17,8 @@ from partlat.lattice.io.words import has_digit, heads_labels
 
 def kinds_of(rows: list[Row]) -> set[str]:
     """What their cells are like: ``s12`` and ``t3`` are of one kind, and ``0.4`` of another."""
-    cells = (cell for row in rows[:1000] for cell in row.cells[:100])
-    return {re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", cell)) for cell in cells}
+    text = "\0".join(cell for row in rows[:1000] for cell in row.cells[:100])
+    return set(re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", text)).split("\0"))
 
 
 def without_clutter(rows: list[Row], names: dict[int, str], file: File) -> list[Row]:
@@ -27,13 +28,17 @@ def without_clutter(rows: list[Row], names: dict[int, str], file: File) -> list[
     start = sum(row.number < first_name for row in rows)
     if options.header is None and options.skip is None:
         usual = kinds_of(rows[half:-1] or rows[half:])
-        while start < half and _is_note(rows[start], usual, apart, "header"):
+        for row in rows[start:half]:
+            # `header` speaks only of the first row.
+            setting = ("skip", row.number, row.number - 1) if start else ("header",)
+            if not _is_note(row, usual, apart, *setting):
+                break
             start += 1
         for row in rows[start : min(half, TITLE_ROWS)]:
             is_words = row.text[:2].istitle() and not has_digit(row.text)
             if is_words and not names and all(map(has_digit, usual)):
                 cause = f"{row} may be a title among the clusters; if so, delete it"
-                raise Ambiguous(cause, ("header", start > 0, "if it is a cluster"))
+                raise Ambiguous(cause, ("skip", rows[start].number - 1, "if it is a cluster"))
     elif options.header:
         start = max(start, 1)
     file.has_totals = bool(options.totals)
@@ -60,7 +65,7 @@ def _apart(rows: list[Row], names: dict[int, str]) -> set[int]:
     return apart
 
 
-def _is_note(row: Row, usual: set[str], apart: set[int], setting: str) -> bool:
+def _is_note(row: Row, usual: set[str], apart: set[int], *setting: Any) -> bool:
     """``usual`` are the kinds of the members, and ``setting`` is the option that settles it."""
     words = row.text.replace("ities", "ity").split()
     are_numbered = all(map(has_digit, usual))
@@ -71,5 +76,5 @@ def _is_note(row: Row, usual: set[str], apart: set[int], setting: str) -> bool:
         return True
     # A gap is no doubt beside one word, or beside members that are numbered like the others.
     if is_unlike or is_prose or (is_apart and len(words) > 1 and not are_numbered):
-        raise Ambiguous.whether(f"{row} may be a title or a note", setting)
+        raise Ambiguous.whether(f"{row} may be a title or a note", *setting)
     return False
