@@ -113,16 +113,12 @@ def for_each_file(name: str, given: Any, count: int) -> list[Any]:
     return values + values[-1:] * (count - len(values))
 
 
-def yes_or_no(name: str, value: Any) -> bool | None:
-    """Check a setting that is True, False, or left to the file."""
-    if not isinstance(value, bool | None):
-        raise InputError(f"{name} must be True, False or None, not {brief(value)}")
-    return value
-
-
 def _checked(name: str, value: Any) -> Any:
-    if value is None or name in ("header", "totals") or (name == "id" and isinstance(value, bool)):
-        return yes_or_no(name, value)
+    is_yes_or_no = name in ("header", "totals", "comments")
+    if value is None or (isinstance(value, bool) and (is_yes_or_no or name == "id")):
+        return value
+    if is_yes_or_no:
+        raise InputError(f"{name} must be True, False or None, not {brief(value)}")
     if name == "id":
         return tuple(map(str, value if isinstance(value, tuple) and value else [value]))
     if name in ("skip", "shift"):

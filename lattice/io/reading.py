@@ -8,14 +8,13 @@ The chosen columns become Partitions (``partitions``).
 import os
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import IO, Any, TypeAlias, TypeVar
 
 from partlat.lattice.errors import InputError, brief, one_of, some, unknown
 from partlat.lattice.io.matching import MATCHES, matched
 from partlat.lattice.io.opening import open_all
-from partlat.lattice.io.options import FileOptions, for_each_file, report, say, yes_or_no
+from partlat.lattice.io.options import FileOptions, for_each_file, report, say
 from partlat.lattice.io.partitions import POLICIES, to_partitions, weights_in
 from partlat.lattice.io.saving import PathLike
 from partlat.lattice.io.selection import Selection, description
@@ -159,23 +158,19 @@ def read(
     if not isinstance(columns, Selection):
         columns = Selection(None if columns is None else _texts(columns))
     given = {"format": format, "id": id, "header": header, "sheet": sheet, "totals": totals}
-    given |= {"separator": separator, "encoding": encoding, "skip": skip}
+    given |= {"separator": separator, "encoding": encoding, "skip": skip, "comments": comments}
     given |= {"shift": shift, "strip": strip}
     each = {name: for_each_file(name, value, len(paths)) for name, value in given.items()}
-    common = FileOptions(comments=yes_or_no("comments", comments), noise=_texts(noise))
-    settings = []
-    for at in range(len(paths)):
-        own = {name: values[at] for name, values in each.items()}
-        settings.append(
-            replace(common, named=columns.named(at, len(paths)) + _texts(weights), **own)
-        )
+    each["named"] = [columns.named(at, len(paths)) + _texts(weights) for at in range(len(paths))]
+    each["noise"] = [_texts(noise)] * len(paths)
+    settings = [FileOptions(**{name: each[name][at] for name in each}) for at in range(len(paths))]
 
     sources = open_all(paths, settings, missing)
     if weights is not None:
         sources = _with_weights_skipped(sources, str(weights))
     notes: list[str] = []
-    for at, source in enumerate(sources):
-        report(notes, *description(source, columns.named(at, len(paths))))
+    for source in sources:
+        report(notes, *description(source))
     picked = columns.pick(sources)
     return _clusterings(matched(sources, match, shared, notes), picked, missing, notes)
 

@@ -64,9 +64,9 @@ def too_few(source: FileSource, names: Sequence[str] = (), needed: str = "") -> 
     return InputError(f"{source.file} {message}")
 
 
-def description(source: FileSource, wanted: Sequence[str]) -> list[str]:
+def description(source: FileSource) -> list[str]:
     """The lines that say how a file was read."""
-    chosen = {name for one in wanted for name in source.find(one)}
+    chosen = {name for one in source.options.named for name in source.find(one)}
     details = [*source.notes, _skipped_text(source, chosen)]
     return [f"{source.file}: {source.facts}", *(f"  {line}" for line in details if line)]
 
