@@ -3,19 +3,19 @@
 Only a row that leaves no doubt is skipped. Any other that is unlike the elements is a stop.
 """
 
-import numpy as np
+import itertools
 
-from partlat.lattice.errors import InputError, brief, plural
+from partlat.lattice.errors import brief, plural
 from partlat.lattice.io.end_row import FOOTNOTE_ROWS, TITLE_ROWS, EndCell, EndRow, middle_of
 from partlat.lattice.io.file import File
 from partlat.lattice.io.header import heads_two_clusterings, is_data, signs
 from partlat.lattice.io.options import Ambiguous
-from partlat.lattice.io.rectangle import SAMPLE_ROWS, CellGrid
+from partlat.lattice.io.rectangle import CellGrid
+from partlat.lattice.io.sheet import Row
 from partlat.lattice.io.words import (
     MISSING,
     are_units,
     counts_up,
-    is_heading,
     is_number,
     is_summary,
     is_total,
@@ -112,26 +112,28 @@ def first_rows(grid: CellGrid, file: File) -> tuple[int, int]:
     end = start + 1
     if options.header is False or not top.fills or (is_data(top) and not signs(top)):
         return start, end
-    for at, row in rows:
+    in_doubt: list[Row] = []
+    may_ask = options.skip is None
+    for at, row in itertools.takewhile(lambda pair: pair[0] < len(grid) - 1, rows):
         if row.texts == ["NA"]:  # or an empty row, in quotes
             continue
-        is_clutter = at < len(grid) - 1 and (
-            _names_the_index(row, top) or _is_clutter(row, options.format)
-        )
-        if options.skip is None and at < len(grid) - 1 and _could_head(row):
+        is_clutter = _names_the_index(row, top) or _is_clutter(row, options.format)
+        if may_ask and _could_head(row):
             if _is_plainer(row, top):
-                start, top, is_clutter = at, row, True
-            elif not top.usual_headings and heads_two_clusterings(row):
-                is_clutter = is_clutter or None
-        if is_clutter is None and options.skip is None:
-            raise Ambiguous(
-                f"{row.row} may be a header, or describe the columns",
-                ("skip", row.row.number - 1, "if so"),
-                ("skip", top.row.number - 1, "if it is an element"),
-            )
-        if not is_clutter:
+                start, top, is_clutter, in_doubt = at, row, True, []
+            elif not is_clutter and not top.usual_headings and heads_two_clusterings(row):
+                is_clutter = None
+        if is_clutter is None and may_ask:
+            in_doubt.append(row.row)
+        elif not is_clutter:
             break
         end = at + 1
+    if in_doubt:
+        raise Ambiguous(
+            f"{in_doubt[-1]} may be a header, or describe the columns",
+            ("skip", in_doubt[-1].number - 1, "if so"),
+            ("skip", top.row.number - 1, "if it is an element"),
+        )
     return start, end
 
 
@@ -162,16 +164,3 @@ def _is_plainer(row: EndRow, above: EndRow) -> bool:
     has_own_corner = not row.texts[0] and (above.is_short or bool(above.texts[0]))
     has_more = row.usual_headings > above.usual_headings or (len(row.texts) == row.usual_headings)
     return (signs(row) > 1 and has_more) or (has_own_corner and signs(row) > above.usual_headings)
-
-
-def check_no_inner_header(table: CellGrid) -> None:
-    """Files that were joined or sorted may have a row of headings among their numbers."""
-    names = {name.casefold() for name in table.header or ()}
-    column = min(table.columns()[-2:], key=lambda one: len(one.used))  # of labels, not of ids
-    codes = column.used[:SAMPLE_ROWS]
-    words = [code for code in codes if not is_number(table.words[code] or "0")]
-    rows = np.flatnonzero(np.isin(column.codes, words)).tolist()
-    for row in map(table.row, rows if len(rows) <= min(FOOTNOTE_ROWS, len(table) // 4) else ()):
-        headings = sum(is_heading(cell) or cell.casefold() in names for cell in set(row.cells))
-        if headings > 1 and not any(map(is_number, row.cells)):
-            raise InputError(f"{row} seems to be a header; delete it, or split the file there")

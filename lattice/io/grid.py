@@ -8,9 +8,10 @@ import numpy as np
 
 from partlat.lattice.arrays import Ints
 from partlat.lattice.errors import InputError, plural, some
-from partlat.lattice.io.clutter import check_no_inner_header, first_rows, without_last_rows
+from partlat.lattice.io.clutter import first_rows, without_last_rows
 from partlat.lattice.io.end_row import TITLE_ROWS, EndRow
 from partlat.lattice.io.header import is_rare_text, signs
+from partlat.lattice.io.inner_rows import check_inner_rows
 from partlat.lattice.io.options import AS_BLOCKS, AS_COUNTS, AS_LABELS, AS_TABLE, Ambiguous, say
 from partlat.lattice.io.rectangle import SAMPLE_ROWS, CellGrid, rectangle
 from partlat.lattice.io.sheet import Sheet
@@ -89,7 +90,7 @@ def _even(table: CellGrid, header: Ints | None, sheet: Sheet) -> CellGrid:
     cells = table.cells if is_used.all() else table.cells[:, used]
     names = None if header is None else table.words[header[used]].tolist()
     table = replace(table, cells=cells, header=names)
-    check_no_inner_header(table)
+    check_inner_rows(table, sheet)
     return table
 
 

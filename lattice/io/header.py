@@ -78,8 +78,8 @@ def is_data(first: EndRow) -> bool:
         return True
     if _counts(first):
         return False
-    numbers = list(filter(is_number, first.texts))
-    if first.is_repeated or len(set(numbers)) < len(numbers):
+    numbers = [cell.text for cell in first.cells if is_number(cell.text) and cell.is_of_series]
+    if first.is_repeated or len(set(numbers)) < len(numbers):  # headings do not repeat
         return True
     labels = [cell for cell in first.labels if cell.recurs or not cell.may_be_id]
     is_above_ids = first.id is not None and first.id.is_word_among_numbered

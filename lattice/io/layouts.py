@@ -140,6 +140,8 @@ def _could_be_counts(source: FileSource, names: list[str]) -> bool:
         largest = max(largest, *numbers)
     if 2 * with_gaps < len(names):
         return False
+    distinct = sum(len(source.columns[name].used) for name in names)
+    are_large = largest > len(source) and 5 * distinct > len(source)  # labels recur far more
     # A confusion matrix is headed by labels: numbers, or the names of its rows.
     has_labels_above = all(map(is_number, names)) or set(names) <= set(first.texts(1000))
-    return largest > len(source) or (has_labels_above and first.all_differ)
+    return are_large or (has_labels_above and first.all_differ)

@@ -74,9 +74,9 @@ def read(
 
     Labels are text. An option left at None is decided from the file. Where a file can be read two
     ways, an InputError names the option for each. With several files,
-    ``format``, ``id``, ``header``, ``sheet``, ``separator``, ``encoding``, ``skip``, ``shift`` and
-    ``strip`` may each be a list: of a value for each file, or of two, for the first file and for
-    all the others.
+    ``format``, ``id``, ``header``, ``sheet``, ``separator``, ``encoding``, ``skip``, ``totals``,
+    ``shift`` and ``strip`` may each be a list: of a value for each file, or of two, for the first
+    file and for all the others.
 
     Parameters
     ----------
@@ -108,7 +108,7 @@ def read(
     comments : bool, optional
         Whether rows that begin with ``#`` or ``%`` are comments.
     totals : bool, optional
-        Whether the table ends with totals.
+        Whether the table ends with totals or a note.
     shared : bool
         Keep only the ids that all the files have.
     match : {"id", "position"}, optional
@@ -129,10 +129,11 @@ def read(
     Notes
     -----
     Text is UTF-8, or UTF-16 or UTF-32 after a byte-order mark, and else Windows-1252. In text,
-    ``1.1`` and ``1.10`` differ and ``None`` is a label; outer spaces, no-break spaces, full-width
-    digits and the way that accents are stored do not count. A blank, ``NA``, ``N/A``, ``n/a``,
-    ``NaN``, ``nan``, ``<NA>`` or a spreadsheet's error is missing. Typed formats keep their own
-    labels and missing values. Ids that are plain integers become integers, and ``007`` stays text.
+    ``1.1`` and ``1.10`` differ; outer spaces, no-break spaces, full-width digits and the way that
+    accents are stored do not count. A blank, ``NA``, ``N/A``, ``n/a``, ``NaN``, ``nan``, ``<NA>``
+    or a spreadsheet's error is missing. So are ``NULL``, ``None`` and ``?`` among numbers, though
+    among words they are labels. Typed formats keep their own labels and missing values. Ids that
+    are plain integers become integers, and ``007`` stays text.
 
     A file without ids has the elements 1 to n. Dropping a missing label drops its element from
     every clustering. A pattern skips only ids, empty columns and fractions.

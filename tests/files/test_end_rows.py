@@ -68,6 +68,13 @@ def test_a_second_row_that_may_describe_the_columns_stops(tmp_path):
     assert list(contents(path, skip=0)["p"]) == ["of", *IDS]
 
 
+def test_the_advice_passes_every_row_that_describes_the_columns(tmp_path):
+    path = saved(tmp_path, table(under="of,int,int64\nby,eye,Ward\n"))
+    with pytest.raises(InputError, match="skip=2 if so"):
+        partlat.read(path)
+    assert list(contents(path, skip=2).values()) == list(clean().values())
+
+
 @pytest.mark.parametrize(
     "row",
     ["s13,lost,lost", "s13,24,12", "wild_type,1,0", "blank,2,lost", "control,noise,unassigned"],
@@ -90,6 +97,19 @@ def test_an_id_that_begins_as_a_comment_does_stops(tmp_path, id):
 def test_another_header_among_the_rows_stops(tmp_path, header):
     with pytest.raises(InputError, match=r"row 8, .* seems to be a header"):
         partlat.read(saved(tmp_path, table().replace("s7", f"{header}\ns7")), header=True)
+
+
+def test_a_header_in_capitals_among_words_stops(tmp_path):
+    rows = "".join(f"{id},{'TB'[i % 2]} cell\n" for i, id in enumerate(NAMES))
+    with pytest.raises(InputError, match="seems to be a header"):
+        partlat.read(saved(tmp_path, "id,type\n" + rows.replace("Gus", "ID,TYPE\nGus")))
+
+
+def test_a_subtotal_stops(tmp_path):
+    path = saved(tmp_path, table().replace("s7", "North Total,8,3\ns7"))
+    with pytest.raises(InputError, match=r"row 8, .* may be a subtotal"):
+        partlat.read(path)
+    assert contents(path, totals=False)["p"]["North Total"] == "8"
 
 
 def test_totals_are_said_of_each_file(run, tmp_path):

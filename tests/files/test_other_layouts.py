@@ -130,6 +130,8 @@ def test_semicolons_and_commas_on_every_line_stop(tmp_path):
         "Cluster -1: s1, s2\nCluster 0: s3\nCluster 1: s4, s5, s6\n",
         "My clusters\n\nCluster 1:\ns1\ns2\n\nCluster 2:\ns3\n\nCluster 3:\ns4\ns5\ns6\n",
         "Modularity: 0.42\nCluster 1: s1 s2\nCluster 2: s3\nCluster 3: s4 s5\n s6\n",
+        ">cluster_0\ns1\ns2\n>cluster_1\ns3\n>cluster_2\ns4\ns5\ns6\n",
+        "#1: s1 s2\n#2: s3\n#3: s4 s5 s6\n",
         "Noise: s3\nCluster 1: s1 s2\nCluster 2: s4 s5 s6\n",
         "Clusters found\ns1 s2\ns3\ns4 s5 s6\n",
         "Results\nrun of Monday\n\ns1,s2\ns3\ns4,s5,s6\n\nSource: our survey\n",
@@ -153,3 +155,16 @@ def test_words_that_may_be_members_stop(tmp_path, text, option):
     with pytest.raises(InputError, match=f"{next(iter(option))}="):
         partlat.read(path := saved(tmp_path, text), "blocks")
     assert partlat.read(path, "blocks", **option) == {"sample": Partition("s1,s2|s3|s4,s5,s6")}
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        [["ACTB", "ZNF4", "STAT3"], ["ZNF10"], ["ZNF7"], ["MTOR", "TP53", "SOX2"]],
+        [["c3c676a"], ["d909ccd", "b235c12"], ["63da200"], ["2b4acc5", "724e111"]],
+        [["s1", "s2"], ["s3", "s4"], ["s5"], ["blank", "s6", "s7"]],
+    ],
+)
+def test_members_of_several_kinds_are_no_title_or_note(tmp_path, blocks):
+    path = saved(tmp_path, "\n".join(map("\t".join, blocks)))
+    assert partlat.read(path, "blocks") == {"sample": Partition(blocks)}

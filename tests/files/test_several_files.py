@@ -184,3 +184,27 @@ def test_numbered_ids_that_differ_are_not_passed_over(tmp_path):
     with pytest.raises(InputError, match=r"different ids.*match='position'"):
         partlat.read(paths)
     assert len(partlat.read(paths, match="position")) == 2
+
+
+@pytest.mark.parametrize("first", ["id,batch,p\na,1,x\nb,1,x\nc,2,y\n", "batch,p\n1,x\n1,x\n2,y\n"])
+def test_a_shared_column_in_two_orders_stops_whichever_files_have_it(tmp_path, first):
+    texts = ["k\n0\n0\n1\n", first, "batch,q\n2,1\n1,0\n1,0\n"]
+    paths = [saved(tmp_path, text, f"{i}.csv") for i, text in enumerate(texts)]
+    for given in (paths, paths[1:]):
+        with pytest.raises(InputError, match="'batch' holds the same values"):
+            partlat.read(given, columns=["p", "q"])
+    assert partlat.read(paths, columns=["p", "q"], match="position")["q"].labels.tolist() == [
+        0,
+        1,
+        1,
+    ]
+
+
+def test_ids_of_several_columns_can_be_stripped(tmp_path):
+    texts = (
+        "who,visit,p\nann-1,1,0\nann-1,2,0\nbo-1,1,1\n",
+        "who,visit,q\nbo,1,1\nann,1,0\nann,2,0\n",
+    )
+    paths = [saved(tmp_path, text, f"{i}.csv") for i, text in enumerate(texts)]
+    found = partlat.read(paths, id=("who", "visit"), strip=["-1", None])
+    assert found["p"] == found["q"] == Partition([[("ann", 1), ("ann", 2)], [("bo", 1)]])

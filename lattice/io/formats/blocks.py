@@ -25,9 +25,9 @@ from partlat.lattice.io.words import (
 
 _NAME = re.compile(
     r"""[ \t]*+ (?:
-        ([^#%:\t",;][^:\t"]*+) : (?=[\s\[{]|$)                             # red:
-      | ((?:cluster|community|group|module)[ _]?\d++) (?=\s*+$|\s++[^\sc]) # Cluster 3
-      | (\d++[.)] | \[[ ]*+\d++]) (?=[ ])                                  # 3. or 3) or [3]
+        ([^#%:\t",;][^:\t"]*+) : (?=[\s\[{]|$)                               # red:
+      | >?((?:cluster|community|group|module)[ _]?\d++) (?=\s*+$|\s++[^\sc]) # Cluster 3
+      | (\d++[.)] | \[[ ]*+\d++] | \#\d++:) (?=[ ])                          # 3. 3) [3] #3:
     )""",
     re.I | re.X,
 )

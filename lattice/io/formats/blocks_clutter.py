@@ -21,13 +21,17 @@ def kinds_of(rows: list[Row]) -> set[str]:
     return set(re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", text)).split("\0"))
 
 
+def _is_series(kinds: set[str]) -> bool:
+    return len(kinds) == 1 and has_digit(min(kinds))
+
+
 def without_clutter(rows: list[Row], names: dict[int, str], file: File) -> list[Row]:
     """The rows that list members. ``names`` has the clusters' names by their lines' numbers."""
     options, half, apart = file.options, len(rows) // 2, _apart(rows, names)
     first_name = min(names, default=0)
     start = sum(row.number < first_name for row in rows)
     if options.header is None and options.skip is None:
-        usual = kinds_of(rows[half:-1] or rows[half:])
+        usual = kinds_of(rows[half:-1] if len(rows) > 5 else rows[half:])
         for row in rows[start:half]:
             # `header` speaks only of the first row.
             setting = ("skip", row.number, row.number - 1) if start else ("header",)
@@ -36,7 +40,7 @@ def without_clutter(rows: list[Row], names: dict[int, str], file: File) -> list[
             start += 1
         for row in rows[start : min(half, TITLE_ROWS)]:
             is_words = row.text[:2].istitle() and not has_digit(row.text)
-            if is_words and not names and all(map(has_digit, usual)):
+            if is_words and not names and _is_series(usual):
                 cause = f"{row} may be a title among the clusters; if so, delete it"
                 raise Ambiguous(cause, ("skip", rows[start].number - 1, "if it is a cluster"))
     elif options.header:
@@ -69,8 +73,9 @@ def _is_note(row: Row, usual: set[str], apart: set[int], *setting: Any) -> bool:
     """``usual`` are the kinds of the members, and ``setting`` is the option that settles it."""
     words = row.text.replace("ities", "ity").split()
     are_numbered = all(map(has_digit, usual))
-    is_unlike = are_numbered and not kinds_of([Row(0, words[:1])]) & usual
-    is_prose = any(heads_labels(word) or word.endswith(":") for word in words)
+    are_like = [kinds_of([Row(0, [cell])]) <= usual for cell in row.cells[:100]]
+    is_unlike = _is_series(usual) and not are_like[0] and 2 * sum(are_like) <= len(are_like)
+    is_prose = any(map(heads_labels, words)) or words[0].endswith(":") or words[-1].endswith(":")
     is_apart = row.number in apart
     if sum([is_unlike, is_prose, is_apart]) > 1:
         return True
