@@ -30,6 +30,7 @@ def without_comments(text: str, comments: bool | None) -> tuple[str, dict[int, s
         elif line.strip(" \t,;"):
             plain.append(at)
     found += marked if comments else _comments(lines, marked, plain)
+    _cut_trailing(lines, plain, comments)
     taken = {at + 1: lines[at] for at in sorted(found)}
     return "\n".join("" if at in taken else line for at, line in enumerate(lines, 1)), taken
 
@@ -50,6 +51,16 @@ def _comments(lines: list[str], marked: list[int], plain: list[int]) -> list[int
             cause = f"row {at + 1:,}, {brief(lines[at])}, may be a comment"
             raise Ambiguous.whether(cause, "comments")
     return marked
+
+
+def _cut_trailing(lines: list[str], plain: list[int], comments: bool | None) -> None:
+    """Take off a comment that ends a line, as in ``s3,1  # unsure``, if the user says it is one."""
+    ending = [at for at in plain if " # " in lines[at] and '"' not in lines[at]]
+    if comments is None and 0 < 2 * len(ending) < len(plain) and ending != plain[:1]:
+        cause = f"row {ending[-1] + 1:,}, {brief(lines[ending[-1]])}, may end with a comment"
+        raise Ambiguous.whether(cause, "comments")
+    for at in ending if comments else ():
+        lines[at] = lines[at].partition(" # ")[0]
 
 
 def _separators(line: str) -> str:

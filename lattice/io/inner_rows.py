@@ -11,7 +11,7 @@ from partlat.lattice.io.rectangle import SAMPLE_ROWS, CellGrid
 from partlat.lattice.io.sheet import Row, Sheet
 from partlat.lattice.io.words import is_heading, is_number
 
-_SUBTOTAL = re.compile(r"(?:.* )?(?:[Ss]ubt|T)otal(?: .*)?")
+_SUBTOTAL = re.compile(r"(?:[Ss]ubt|T)otal(?: .*)?|.* (?:[Ss]ub)?[Tt]otal")
 
 
 def check_inner_rows(table: CellGrid, sheet: Sheet) -> None:
@@ -32,12 +32,13 @@ def check_inner_rows(table: CellGrid, sheet: Sheet) -> None:
 def _inner_headers(table: CellGrid) -> list[Row]:
     """Rows with several headings: among numbers, or the header's own in another case or order."""
     names = {name.casefold() for name in table.header or ()}
-    column = min(table.columns()[-2:], key=lambda one: len(one.used))  # of labels, not of ids
+    # One of the last two columns holds labels, and not ids.
+    column = min(table.columns()[-2:], key=lambda one: len(set(one.texts(SAMPLE_ROWS))))
     words = {code: table.words[code] for code in column.used[:SAMPLE_ROWS]}
     texts = [code for code, word in words.items() if not is_number(word or "0")]
     headings = [code for code in texts if words[code].casefold() in names and len(words[code]) > 1]
     found: list[Row] = []
-    for codes in (texts, headings):
+    for codes in filter(None, (texts, headings)):
         rows = np.flatnonzero(np.isin(column.codes, codes)).tolist()
         if len(rows) <= min(FOOTNOTE_ROWS, len(table) // 4):
             found += map(table.row, rows)

@@ -104,7 +104,7 @@ def _look_alikes(labels: list[str]) -> tuple[str, str] | None:
     """One pair of labels that may be a slip of the keyboard, if there is any."""
     seen: dict[object, str] = {}
     for label in labels:
-        plain = folded(label.partition(" #")[0]).rstrip(".") if len(label) > 1 else label
+        plain = folded(label).rstrip(".") if len(label) > 1 else label
         value = whole_value(plain)
         meaning = plain if value is None else value
         if label not in MISSING and seen.setdefault(meaning, label) != label:

@@ -105,6 +105,14 @@ def test_a_header_in_capitals_among_words_stops(tmp_path):
         partlat.read(saved(tmp_path, "id,type\n" + rows.replace("Gus", "ID,TYPE\nGus")))
 
 
+def test_a_comment_that_ends_a_line_stops(tmp_path):
+    path = saved(tmp_path, table().replace("s3,1,0", "s3,1,0  # unsure"))
+    with pytest.raises(InputError, match="may end with a comment"):
+        partlat.read(path)
+    assert contents(path, comments=True) == clean()
+    assert contents(path, comments=False)["q"]["s3"] == "0  # unsure"
+
+
 def test_a_subtotal_stops(tmp_path):
     path = saved(tmp_path, table().replace("s7", "North Total,8,3\ns7"))
     with pytest.raises(InputError, match=r"row 8, .* may be a subtotal"):

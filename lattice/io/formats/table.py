@@ -16,7 +16,7 @@ from partlat.lattice.io.options import FileOptions
 from partlat.lattice.io.rectangle import CellGrid
 from partlat.lattice.io.sheet import Row, Sheet
 from partlat.lattice.io.source import FileSource, unique_names
-from partlat.lattice.io.words import REMARK_HEADING, are_fractions, heads_ids
+from partlat.lattice.io.words import REMARK_HEADING, are_fractions, are_numbers, heads_ids
 
 _NO_HEADING = re.compile(r"|Unnamed: \d+(?:_level_\d+)?|\.\.\.\d+")
 _VERTICES = re.compile(r"^\W*\*vertices\W+([0-9]{1,18})\b.*", re.I | re.M)
@@ -70,10 +70,10 @@ def table_of(
 
 
 def _why_skipped(name: str, column: FileColumn, options: FileOptions) -> str:
-    labels = column.labels
-    if column.missing.issuperset(labels[:100]):
+    labels = column.words[column.used[:100]]  # which spares a look at a million ids
+    if column.missing.union([""]).issuperset(labels):
         return "empty"
-    if not column.is_text and are_fractions(labels):
+    if not column.is_text and are_numbers(labels) and are_fractions(column.labels):
         return "not integers"
     if REMARK_HEADING.fullmatch(name):
         return "remarks"
