@@ -18,6 +18,7 @@ from partlat.lattice.io.words import (
     is_heading,
     is_noise,
     is_number,
+    is_numbered_series,
     shape,
     whole_value,
 )
@@ -65,8 +66,7 @@ class EndCell:
     @property
     def is_out_of_series(self) -> bool:
         """As ``name`` or a blank is beside ``s1`` and ``s2``, which are all of one shape."""
-        shapes = set(map(shape, self.values))
-        return len(shapes) == 1 and has_digit(min(shapes)) and not self.is_of_series
+        return is_numbered_series(set(map(shape, self.values))) and not self.is_of_series
 
     @property
     def is_of_another_kind(self) -> bool:

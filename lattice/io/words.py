@@ -3,7 +3,7 @@
 import itertools
 import re
 import unicodedata
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -139,6 +139,11 @@ def shape(word: str) -> str:
 def has_digit(word: str) -> bool:
     """Whether a word is numbered, as the members of a series are."""
     return any(map(str.isdigit, word))
+
+
+def is_numbered_series(shapes: Collection[str]) -> bool:
+    """Whether some words' shapes are all one, with a number in it, as for ``s1`` and ``s2``."""
+    return len(shapes) == 1 and has_digit(min(shapes))
 
 
 def heads_labels(word: str) -> bool:

@@ -20,6 +20,7 @@ from partlat.lattice.io.words import (
     heads_labels,
     is_heading,
     is_number,
+    is_numbered_series,
     shape,
 )
 
@@ -166,7 +167,7 @@ def _begin_with_names(rows: list[Row]) -> bool:
     if len(rows) < 2 or not members or len(set(members)) < len(members):
         return False
     own, others = set(map(shape, firsts)), set(map(shape, members))
-    has_series = any(len(shapes) == 1 and has_digit(min(shapes)) for shapes in (own, others))
+    has_series = is_numbered_series(own) or is_numbered_series(others)
     if has_series and own.isdisjoint(others):
         raise Ambiguous.whether("the first word of each line may name its cluster", "id", 1)
     return False

@@ -12,17 +12,13 @@ from partlat.lattice.io.end_row import TITLE_ROWS
 from partlat.lattice.io.file import File
 from partlat.lattice.io.options import Ambiguous
 from partlat.lattice.io.sheet import Row
-from partlat.lattice.io.words import has_digit, heads_labels
+from partlat.lattice.io.words import has_digit, heads_labels, is_numbered_series
 
 
 def kinds_of(rows: list[Row]) -> set[str]:
     """What their cells are like: ``s12`` and ``t3`` are of one kind, and ``0.4`` of another."""
     text = "\0".join(cell for row in rows[:1000] for cell in row.cells[:100])
     return set(re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", text)).split("\0"))
-
-
-def _is_series(kinds: set[str]) -> bool:
-    return len(kinds) == 1 and has_digit(min(kinds))
 
 
 def without_clutter(rows: list[Row], names: dict[int, str], file: File) -> list[Row]:
@@ -40,7 +36,7 @@ def without_clutter(rows: list[Row], names: dict[int, str], file: File) -> list[
             start += 1
         for row in rows[start : min(half, TITLE_ROWS)]:
             is_words = row.text[:2].istitle() and not has_digit(row.text)
-            if is_words and not names and _is_series(usual):
+            if is_words and not names and is_numbered_series(usual):
                 cause = f"{row} may be a title among the clusters; if so, delete it"
                 raise Ambiguous(cause, ("skip", rows[start].number - 1, "if it is a cluster"))
     elif options.header:
@@ -74,7 +70,7 @@ def _is_note(row: Row, usual: set[str], apart: set[int], *setting: Any) -> bool:
     words = row.text.replace("ities", "ity").split()
     are_numbered = all(map(has_digit, usual))
     are_like = [kinds_of([Row(0, [cell])]) <= usual for cell in row.cells[:100]]
-    is_unlike = _is_series(usual) and not are_like[0] and 2 * sum(are_like) <= len(are_like)
+    is_unlike = is_numbered_series(usual) and not are_like[0] and 2 * sum(are_like) <= len(are_like)
     is_prose = any(map(heads_labels, words)) or words[0].endswith(":") or words[-1].endswith(":")
     is_apart = row.number in apart
     if sum([is_unlike, is_prose, is_apart]) > 1:
